@@ -1,0 +1,42 @@
+name: gst-vein
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Build
+  - cxx-compiler
+  - meson
+  - ninja
+  - pkg-config
+  - ccache
+  # Libraries
+  - gstreamer=1.28
+  - gst-plugins-base=1.28
+  - gst-plugins-good=1.28
+  - libtorch=2.10=cpu_mkl*
+  - libopencv=4.13=headless*
+  - libdeflate
+  - libarchive
+  - pugixml
+  - nlohmann_json
+  - cli11
+  - fmt
+  - indicators
+  - zlib
+  - expat
+  - libgl-devel
+  - libegl-devel
+  # Tests, benchmarks and lint
+  - python=3.12
+  - gtest
+  - rapidcheck
+  - pytest
+  - py-opencv=4.13
+  - pytorch=2.10=cpu_mkl*
+  - scipy
+  - safetensors
+  - webdataset
+  - clang-tools=22
+  - clang=22
+  - ruff
+  - mypy

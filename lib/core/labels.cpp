@@ -1,0 +1,58 @@
+#include "core/labels.h"
+
+#include <functional>
+#include <mutex>
+
+#include "core/resample.h"
+
+namespace vein {
+
+class Labels::LazyMaps {
+ public:
+  explicit LazyMaps(std::function<Grey()> make) : make_(std::move(make)) {}
+  explicit LazyMaps(Grey maps) : maps_(std::move(maps)) {}
+
+  const Grey& get() {
+    const std::scoped_lock lock(mutex_);
+    if (make_) maps_ = make_();
+    make_ = nullptr;
+    return maps_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::function<Grey()> make_;
+  Grey maps_;
+};
+
+Labels::Labels(std::shared_ptr<const Scene> scene, Size size)
+    : size_(size),
+      landmarks_(scene->landmarks()),
+      roi_(scene->roi()),
+      scene_(std::move(scene)),
+      original_(std::make_shared<LazyMaps>([scene = scene_, size] { return scene->draw_maps(size); })),
+      maps_(original_) {}
+
+Labels::Labels(Grey maps, const Landmarks& landmarks, const Quad& roi)
+    : size_(maps.size()),
+      landmarks_(landmarks),
+      roi_(roi),
+      original_(std::make_shared<LazyMaps>(std::move(maps))),
+      maps_(original_) {}
+
+Labels Labels::warped(const Warp& warp, Size size, bool edge_repeats) const {
+  Labels moved = *this;
+  moved.size_ = size;
+  moved.landmarks_ = landmarks_.moved(warp);
+  moved.roi_ = warp.forward(roi_);
+  moved.scene_ = scene_ && warp.moves_all_alike() ? scene_->moved(warp) : nullptr;
+  moved.since_original_ = since_original_.then(FrameEdge{size_, edge_repeats}).then(warp);
+  moved.maps_ = std::make_shared<LazyMaps>([original = original_, chain = moved.since_original_, size] {
+    return resample_nearest(original->get(), chain, size);
+  });
+  return moved;
+}
+
+const Grey& Labels::maps() const { return maps_->get(); }
+
+}  // namespace vein

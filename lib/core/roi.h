@@ -1,0 +1,19 @@
+// One definition of the region of interest serves real and synthetic frames: a rectangle along the finger's
+// axis, between its edges, centred on the joints.
+#pragma once
+
+#include "core/sample.h"
+
+namespace vein {
+
+// The ROI's length, in distances between the joints.
+constexpr float kRoiSpan = 2.0F;
+
+// `edges` are points on the finger's outline, on both sides. Those beside the ROI set its height.
+Quad roi_between(Point proximal_joint, Point distal_joint, const std::vector<Point>& edges);
+
+// The ROI as a detector might have found it. A cut from exact corners would cancel the pose, and a recogniser
+// trained on it would never meet misalignment. `amount` scales the error; what was drawn goes into `record`.
+Quad misaligned(const Quad& roi, double amount, Random random, Operation& record);
+
+}  // namespace vein

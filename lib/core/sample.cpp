@@ -1,0 +1,37 @@
+#include "core/sample.h"
+
+#include <fmt/format.h>
+
+namespace vein {
+
+std::string Key::identity_name() const { return fmt::format("{:05}", identity); }
+
+std::string Key::name() const { return fmt::format("{}_{:03}", identity_name(), index); }
+
+double Operation::note(std::string value_name, double value) {
+  values.emplace_back(std::move(value_name), value);
+  return value;
+}
+
+std::optional<double> Operation::value(std::string_view value_name) const {
+  for (const auto& [known, number] : values) {
+    if (known == value_name) return number;
+  }
+  return std::nullopt;
+}
+
+Random identity_random(const Key& key) { return Random(key.seed).at(key.identity); }
+
+Random Sample::random(std::uint64_t stage_seed) const {
+  Random stream = identity_random(key).at("sample").at(key.index).at(key.epoch).at(stage_seed);
+  for (const Operation& operation : history) stream = stream.at(operation.name);
+  return stream;
+}
+
+Frame draw_frame(Sample sample, std::shared_ptr<const Scene> scene, Size size) {
+  sample.content = Content::maps;
+  Grey picture = picture_of(sample.labels.emplace(std::move(scene), size).maps());
+  return {std::move(picture), std::move(sample)};
+}
+
+}  // namespace vein

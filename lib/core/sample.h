@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/labels.h"
+#include "core/random.h"
+
+namespace vein {
+
+// Users' seeds stop just below this one, which grows the fingers that models are trained on.
+constexpr std::uint64_t kReservedSeed = std::uint64_t{1} << 63U;
+
+// A synthetic sample is a pure function of its key. A camera frame's index is its place in the stream.
+struct Key {
+  std::uint64_t seed = 0;
+  std::int64_t identity = 0;
+  std::int64_t index = 0;
+  std::int64_t epoch = 0;
+
+  bool operator==(const Key&) const = default;
+  // As in FingerVeinSyn-5M: "00042" and "00042_007".
+  std::string identity_name() const;
+  std::string name() const;
+};
+
+enum class Origin { real, synthetic };
+
+inline const char* name_of(Origin origin) { return origin == Origin::real ? "real" : "synthetic"; }
+
+// What the frame shows: a drawing of the maps that is yet to be rendered, or an image of a finger.
+enum class Content { maps, image };
+
+// One thing that was done to a sample, with every value that was drawn for it.
+struct Operation {
+  std::string name;
+  std::vector<std::pair<std::string, double>> values;
+
+  // Records a value and returns it, so that what is applied is what is stated.
+  double note(std::string value_name, double value);
+  std::optional<double> value(std::string_view value_name) const;
+};
+
+// All that travels with a frame. As constructed, it describes a camera frame.
+struct Sample {
+  Key key;
+  Origin origin = Origin::real;
+  Content content = Content::image;
+  std::vector<Operation> history;
+  std::optional<Labels> labels;
+
+  // The stream for the next stage. It depends on the history, so that two equal stages draw differently.
+  Random random(std::uint64_t stage_seed) const;
+};
+
+struct Frame {
+  Grey picture;
+  Sample sample;
+};
+
+// The stream for what all samples of an identity share, in every epoch.
+Random identity_random(const Key& key);
+
+// The frame that shows `scene` as maps, labelled with it.
+Frame draw_frame(Sample sample, std::shared_ptr<const Scene> scene, Size size);
+
+}  // namespace vein

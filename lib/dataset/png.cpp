@@ -1,0 +1,74 @@
+#include "dataset/png.h"
+
+#include <libdeflate.h>
+
+#include <memory>
+#include <opencv2/imgcodecs.hpp>
+
+#include "core/error.h"
+#include "core/opencv.h"
+#include "core/pixel_loop.h"
+
+namespace vein::dataset {
+namespace {
+
+using namespace std::string_view_literals;
+
+void append_number(std::string& out, std::size_t number) {
+  for (const unsigned shift : {24U, 16U, 8U, 0U}) out.push_back(static_cast<char>(number >> shift));
+}
+
+void append_chunk(std::string& out, std::string_view type, std::string_view data) {
+  append_number(out, data.size());
+  const std::size_t start = out.size();
+  out.append(type).append(data);
+  append_number(out, libdeflate_crc32(0, &out[start], out.size() - start));
+}
+
+// Each row as its difference from the row above, after the byte that names that filter.
+void filter_rows(GreyView picture, View<std::uint8_t> rows) {
+  constexpr std::uint8_t kUp = 2;
+  for (int y = 0; y < picture.height; ++y) rows(0, y) = kUp;
+  const View<std::uint8_t> pixels = rows.part({1, 0, rows.width, rows.height});
+  std::copy_n(picture.row(0), picture.width, pixels.row(0));
+  fill(pixels, {0, 1, picture.width, picture.height},
+       [picture](int x, int y) { return static_cast<std::uint8_t>(picture(x, y) - picture(x, y - 1)); });
+}
+
+}  // namespace
+
+std::string encode_png(GreyView picture) {
+  thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(1), &libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+
+  const std::size_t raw_size = static_cast<std::size_t>(picture.width + 1) * picture.height;
+  const Block raw = allocate_block(raw_size);
+  filter_rows(picture, {reinterpret_cast<std::uint8_t*>(raw.get()), picture.width + 1, picture.height, picture.width + 1});
+  const std::size_t bound = libdeflate_zlib_compress_bound(compressor.get(), raw_size);
+  const Block packed = allocate_block(bound);
+  const std::size_t size = libdeflate_zlib_compress(compressor.get(), raw.get(), raw_size, packed.get(), bound);
+
+  std::string header;
+  append_number(header, picture.width);
+  append_number(header, picture.height);
+  header.append("\x08\0\0\0\0"sv);  // 8 bits, grey, not interlaced
+  std::string file("\x89PNG\r\n\x1a\n");
+  file.reserve(size + 64);
+  append_chunk(file, "IHDR", header);
+  append_chunk(file, "IDAT", {reinterpret_cast<const char*>(packed.get()), size});
+  append_chunk(file, "IEND", "");
+  return file;
+}
+
+Grey decode_png(std::string_view bytes, const std::string& name) {
+  const cv::Mat picture =
+      bytes.empty() ? cv::Mat()
+                    : cv::imdecode(cv::_InputArray(bytes.data(), static_cast<int>(bytes.size())), cv::IMREAD_GRAYSCALE);
+  if (picture.empty()) {
+    throw Error(Error::Kind::read, "{} is damaged. Delete it and run the same command again", name);
+  }
+  return copy_of<std::uint8_t>(picture);
+}
+
+}  // namespace vein::dataset

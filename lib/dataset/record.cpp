@@ -1,0 +1,33 @@
+#include "dataset/record.h"
+
+#include "core/resample.h"
+#include "core/roi.h"
+#include "dataset/annotation.h"
+#include "dataset/png.h"
+
+namespace vein::dataset {
+
+Record encode(const Frame& frame, const RoiSettings& roi) {
+  const Sample& sample = frame.sample;
+  Record record{sample.key, {}};
+  const auto add = [&record](const Part& part, const Grey& picture) {
+    record.files.push_back({part, encode_png(picture.view())});
+  };
+  add(kPicture, frame.picture);
+  std::optional<RoiCut> roi_cut;
+  if (sample.labels) {
+    const Grey& maps = sample.labels->maps();
+    add(kShapeMask, mask_of(maps, kFinger));
+    add(kPatternMask, mask_of(maps, kVein));
+    add(kJointMask, mask_of(maps, kJoint));
+    Operation drawn;
+    const Quad corners = misaligned(sample.labels->roi(), roi.misalignment, sample.random(0).at("roi"), drawn);
+    add(kRoiImage, cut(frame.picture, corners, {roi.width, roi.height}));
+    roi_cut = {corners, std::move(drawn)};
+  }
+  // The annotation is written last, so a reader that lists annotations finds every file that they imply.
+  record.files.push_back({kAnnotation, annotate(sample, frame.picture.size(), roi_cut)});
+  return record;
+}
+
+}  // namespace vein::dataset

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/property.h"
+#include "core/sample.h"
+
+namespace vein::dataset {
+
+// One kind of file that a sample can have.
+struct Part {
+  const char* folder;
+  const char* extension;
+  const char* member;  // its ending in a WebDataset shard
+};
+
+inline constexpr Part kPicture{"raw_images", "png", "png"};
+inline constexpr Part kAnnotation{"annotations", "xml", "xml"};
+inline constexpr Part kShapeMask{"shape_masks", "png", "shape.png"};
+inline constexpr Part kPatternMask{"pattern_masks", "png", "pattern.png"};
+inline constexpr Part kJointMask{"joint_masks", "png", "joint.png"};
+inline constexpr Part kRoiImage{"roi_images", "png", "roi.png"};
+inline constexpr std::array kParts{kPicture, kAnnotation, kShapeMask, kPatternMask, kJointMask, kRoiImage};
+
+struct RoiSettings {
+  int width = 300;
+  int height = 100;
+  double misalignment = 1.0;
+
+  Properties properties() {
+    return {
+        {"roi-width", &width, {8, 4096}, "Width of the ROI images, in pixels"},
+        {"roi-height", &height, {8, 4096}, "Height of the ROI images, in pixels"},
+        {"roi-misalignment", &misalignment, {0, 10},
+         "Size of the keyed error with which ROI images are cut, as a detector's would be; 0 cuts them exactly"},
+    };
+  }
+};
+
+// A sample's files.
+struct Record {
+  struct File {
+    Part part;
+    std::string bytes;
+  };
+
+  Key key;
+  std::vector<File> files;
+};
+
+Record encode(const Frame& frame, const RoiSettings& roi);
+
+}  // namespace vein::dataset

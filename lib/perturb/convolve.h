@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "core/image.h"
+
+namespace vein::perturb {
+
+struct Tap {
+  int x;
+  int y;
+  float weight;
+};
+
+using Kernel = std::vector<Tap>;
+
+// The rule for one pixel. Beyond its edge the image repeats.
+struct Convolve {
+  PlaneView image;
+  const Tap* taps;
+  int count;
+
+  VEIN_HOST_DEVICE float operator()(int x, int y) const {
+    float sum = 0;
+    for (int i = 0; i < count; ++i) {
+      sum += taps[i].weight *
+             image(limit(x + taps[i].x, 0, image.width - 1), limit(y + taps[i].y, 0, image.height - 1));
+    }
+    return sum;
+  }
+};
+
+// The same sums in the same order, in place and a row at a time, which vectorises.
+void convolve(Plane& image, const Kernel& kernel);
+
+}  // namespace vein::perturb

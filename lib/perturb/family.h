@@ -1,0 +1,48 @@
+#pragma once
+
+#include <tuple>
+
+#include "core/property.h"
+#include "core/sample.h"
+
+namespace vein::perturb {
+
+// FVeinSyn's triggering: a truncated Poisson count, then that many operators by weight, without replacement.
+// The count never exceeds the number of operators that have a weight.
+std::vector<bool> trigger(std::vector<double> weights, double mean, int most, Random random);
+
+// Operators that are triggered together and applied in the order listed. Each has `kName`, `weight`,
+// `properties()` and `apply()`, and may have `check()`.
+template <class... Operators>
+struct Family {
+  std::tuple<Operators...> operators;
+  double mean_count = 1.5;
+  int max_count = 4;
+
+  template <class Operator>
+  Operator& get() {
+    return std::get<Operator>(operators);
+  }
+
+  Properties properties() { return (get<Operators>().properties() + ...); }
+
+  void check() const {
+    const auto check_one = [](const auto& one) {
+      if constexpr (requires { one.check(); }) one.check();
+    };
+    (check_one(std::get<Operators>(operators)), ...);
+  }
+
+  template <class Target>
+  void apply(Target& target, const Random& random, std::vector<Operation>& history) const {
+    const std::vector<bool> active =
+        trigger({std::get<Operators>(operators).weight...}, mean_count, max_count, random.at("trigger"));
+    auto is_active = active.begin();
+    const auto apply_one = [&](const auto& one) {
+      if (*is_active++) one.apply(target, random.at(one.kName), history.emplace_back(Operation{one.kName, {}}));
+    };
+    (apply_one(std::get<Operators>(operators)), ...);
+  }
+};
+
+}  // namespace vein::perturb

@@ -1,0 +1,41 @@
+// FVeinSyn's intra-class diversity generator (eqs 12 to 22).
+#pragma once
+
+#include "perturb/blur.h"
+#include "perturb/family.h"
+#include "perturb/geometric.h"
+#include "perturb/photometric.h"
+
+namespace vein::perturb {
+
+enum class Stage { automatic, pose, optics, both };
+
+struct Settings {
+  Stage stage = Stage::automatic;
+  std::int64_t seed = 0;
+  Family<Roll, Scale, Rotate, Shift> pose;
+  Family<Exposure, Scatter, MotionBlur, OpticalBlur> optics;
+  Sensor sensor;
+
+  Properties properties() {
+    const Properties own{
+        {"stage", Choice(&stage, {"auto", "pose", "optics", "both"}), {},
+         "Which operators apply; auto is pose before the renderer, optics after it, and both on a camera frame"},
+        {"seed", &seed, kSeedRange, "Varies the perturbations, and keeps the identities"},
+        {"pose-mean", &pose.mean_count, {0, 1000}, "Poisson mean of the number of pose operators"},
+        {"pose-max", &pose.max_count, {0, 16}, "Most pose operators on one sample"},
+        {"optics-mean", &optics.mean_count, {0, 1000}, "Poisson mean of the number of optical operators"},
+        {"optics-max", &optics.max_count, {0, 16}, "Most optical operators on one sample"},
+    };
+    return own + pose.properties() + optics.properties() + sensor.properties();
+  }
+
+  void check() const {
+    pose.check();
+    optics.check();
+  }
+};
+
+Frame perturb(const Settings& settings, Frame frame);
+
+}  // namespace vein::perturb

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/sample.h"
+
+namespace vein::perturb {
+
+// Gathers the geometric operators that are drawn for a frame, and applies them all in one step.
+class Pose {
+ public:
+  explicit Pose(Frame frame);
+
+  Size size() const { return frame_.picture.size(); }
+  // What rotation and scaling turn about: the middle of the finger, or of a frame that has no labels.
+  Point centre() const { return centre_; }
+  // The finger's outline before any motion, or the whole frame if it shows none.
+  Band band() const;
+
+  void move(Warp::Motion motion) { warp_ = warp_.then(std::move(motion)); }
+  // This must come before any other motion.
+  void roll(double degrees);
+
+  // A finger that is yet to be rendered is drawn again in its new pose; any other frame is resampled.
+  Frame finish() &&;
+
+ private:
+  Frame frame_;
+  std::shared_ptr<const Scene> scene_;
+  Point centre_;
+  Warp warp_;
+};
+
+}  // namespace vein::perturb

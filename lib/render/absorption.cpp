@@ -1,0 +1,79 @@
+#include "render/absorption.h"
+
+#include "core/grid.h"
+#include "core/pixel_loop.h"
+
+namespace vein::render {
+namespace {
+
+// The kernel (1 - r^2)^3 has a sigma of a third of its reach, and a line of them sums to 32/35 of it.
+constexpr float kReachInSigmas = 3.0F;
+constexpr float kLineSum = 32.0F / 35.0F;
+
+struct Spot {
+  PlaneView sum;
+  Point centre;
+  float per_reach_squared;
+  float height;
+
+  VEIN_HOST_DEVICE float operator()(int x, int y) const {
+    const Point off = Point{static_cast<float>(x), static_cast<float>(y)} - centre;
+    const float k = greater(1.0F - dot(off, off) * per_reach_squared, 0.0F);
+    return sum(x, y) + height * k * k * k;
+  }
+};
+
+// Lengths are in finger lengths.
+class Tissue {
+ public:
+  explicit Tissue(Random random)
+      : contrast_(random.between(0.65F, 1.3F)),
+        by_depth_{random.between(0.7F, 1.3F), random.between(0.7F, 1.3F), random.between(0.7F, 1.3F)},
+        haze_(random.between(0.8F, 1.25F)) {}
+
+  float sigma(float radius, float depth) const {
+    return std::hypot(0.5F * radius, haze_ * mix(0.0035F, 0.0125F, depth));
+  }
+
+  // Stops at the middle of the shadow. Scatter spreads the same loss of light over a greater width.
+  float darkness(float radius, float depth) const {
+    const float share = depth < 0.5F ? mix(by_depth_[0], by_depth_[1], 2 * depth)
+                                     : mix(by_depth_[1], by_depth_[2], 2 * depth - 1);
+    return 0.55F * contrast_ * share * radius / (0.55F * sigma(radius, depth) + 0.0035F);
+  }
+
+ private:
+  float contrast_;
+  std::array<float, 3> by_depth_;
+  float haze_;
+};
+
+}  // namespace
+
+Plane absorption(const topology::PosedFinger& finger, Size size, int cell, Random random) {
+  const Tissue tissue(random);
+  const Affine to_grid = grid_to_frame(cell).inverse();
+  const float pixels = finger.pixels_per_length();
+  Plane sum(grid_size(size, cell), 0.0F);
+  for (const topology::Stroke& stroke : finger.strokes()) {
+    for (std::size_t i = 1; i < stroke.size(); ++i) {
+      const float radius = 0.5F * (stroke[i - 1].radius + stroke[i].radius) / pixels;
+      if (radius <= 0) continue;
+      const float depth = 0.5F * (stroke[i - 1].depth + stroke[i].depth);
+      const float reach = std::max(kReachInSigmas * tissue.sigma(radius, depth) * pixels / cell, 1.5F);
+      const Point from = to_grid(stroke[i - 1].at);
+      const Point to = to_grid(stroke[i].at);
+      // Spots within half a reach of each other merge into a line with no beads.
+      const float spots = std::max(std::ceil(2.0F * length(to - from) / reach), 1.0F);
+      const float height = tissue.darkness(radius, depth) * length(to - from) / (spots * kLineSum * reach);
+      for (int spot = 0; spot < static_cast<int>(spots); ++spot) {
+        const Point centre = mix(from, to, (static_cast<float>(spot) + 0.5F) / spots);
+        fill(sum.view(), vector_area(centre, {reach, reach}, sum.size()),
+             Spot{sum.view(), centre, 1.0F / square(reach), height});
+      }
+    }
+  }
+  return sum;
+}
+
+}  // namespace vein::render

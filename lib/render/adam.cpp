@@ -1,0 +1,34 @@
+#include "render/adam.h"
+
+#include <ATen/core/grad_mode.h>
+#include <ATen/ops/_fused_adam.h>
+#include <ATen/ops/scalar_tensor.h>
+#include <ATen/ops/zeros_like.h>
+#include <fmt/format.h>
+
+namespace vein::render {
+
+Adam::Adam(const std::vector<const Weights*>& networks) {
+  for (const Weights* network : networks) {
+    for (const at::Tensor& parameter : network->all()) {
+      state_.add(fmt::format("mean{}", parameters_.size()), means_.emplace_back(at::zeros_like(parameter)));
+      state_.add(fmt::format("square{}", parameters_.size()), squares_.emplace_back(at::zeros_like(parameter)));
+      parameters_.push_back(parameter.requires_grad_());
+    }
+  }
+}
+
+void Adam::descend(const at::Tensor& loss, double rate, int step) {
+  loss.backward({}, false, false, parameters_);
+  const at::NoGradGuard no_grad;
+  std::vector<at::Tensor> gradients;
+  gradients.reserve(parameters_.size());
+  for (const at::Tensor& parameter : parameters_) {
+    gradients.push_back(parameter.grad().defined() ? parameter.grad() : at::zeros_like(parameter));
+    parameter.mutable_grad().reset();
+  }
+  const std::vector<at::Tensor> steps(parameters_.size(), at::scalar_tensor(step, at::kFloat));
+  at::_fused_adam_(parameters_, gradients, means_, squares_, {}, steps, rate, 0.5, 0.999, 0, 1e-8, false, false);
+}
+
+}  // namespace vein::render

@@ -1,0 +1,65 @@
+#include "render/closed_form.h"
+
+#include "core/pixel_loop.h"
+#include "render/absorption.h"
+#include "render/lighting.h"
+
+namespace vein::render {
+namespace {
+
+struct Light {
+  Lighting lighting;
+  PlaneView along, across, radial;
+
+  VEIN_HOST_DEVICE float operator()(int x, int y) const { return lighting(along(x, y), across(x, y), radial(x, y)); }
+};
+
+struct Joints {
+  topology::Anatomy anatomy;
+  PlaneView along, inside;
+
+  VEIN_HOST_DEVICE float operator()(int x, int y) const {
+    const float prior = joint_prior(anatomy.beyond_joints(along(x, y)) + topology::Anatomy::kJointReach);
+    return inside(x, y) > 0 ? prior : 0.0F;
+  }
+};
+
+struct Transmit {
+  PlaneView finger;
+  Upsampled::Reader light, absorbed;
+
+  VEIN_HOST_DEVICE float operator()(int x, int y) const {
+    // Light finds a way round veins that cross, so their shadows add up to less than their sum.
+    const float shadow = absorbed(x, y) / (1.0F + 0.6F * absorbed(x, y));
+    const float flux = pow2(light(x, y) - shadow);
+    // The camera's response flattens towards white.
+    return finger(x, y) * flux / std::sqrt(1.0F + flux * flux);
+  }
+};
+
+}  // namespace
+
+Grey ClosedForm::picture() const {
+  return make_image(image.size(), [levels = image.view()](int x, int y) { return to_grey(255 * levels(x, y)); });
+}
+
+ClosedForm closed_form(const topology::PosedFinger& finger, Size size, Random random) {
+  const topology::Surface surface = finger.surface(size);
+  const int cell = surface.cell;
+  const Size grid = surface.along.size();
+  const int vein_cell = std::max(cell / 2, 1);
+
+  const Light light_rule{Lighting(finger.anatomy(), random.at("lighting")), surface.along.view(),
+                         surface.across.view(), surface.radial.view()};
+  const Upsampled light(make_image(grid, light_rule).read(), cell, size.width);
+  const Upsampled absorbed(absorption(finger, size, vein_cell, random.at("tissue")).read(), vein_cell, size.width);
+  const Upsampled inside(surface.inside.view(), cell, size.width);
+
+  const float softness = std::max(finger.pixels_per_length() * random.between(0.003F, 0.0045F), 0.8F);
+  Plane coverage = make_image(size, Coverage{inside.reader(), softness});
+  Plane image = make_image(size, Transmit{coverage.view(), light.reader(), absorbed.reader()});
+  return {std::move(image), std::move(coverage),
+          make_image(grid, Joints{finger.anatomy(), surface.along.view(), surface.inside.view()}), cell};
+}
+
+}  // namespace vein::render

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "render/batch.h"
+#include "render/weights.h"
+
+namespace vein::render {
+
+// The cascade: each region is smaller than the last and is judged at a finer scale. The whole frame shows the
+// lighting, the finger its rim and veins, and the ROI its grain.
+enum class Region { global, finger, roi };
+
+// A patch discriminator, with no normalisation.
+class Discriminator {
+ public:
+  Discriminator(Region region, const Random& random);
+
+  Weights& weights() { return weights_; }
+
+  // A score for each patch: 1 for real and 0 for made.
+  at::Tensor judge(const at::Tensor& pictures, const Batch& batch) const;
+
+ private:
+  Region region_;
+  Weights weights_;
+};
+
+}  // namespace vein::render

@@ -1,0 +1,38 @@
+// Training pictures. Real and synthetic fingers are brought to one scale, pose range and framing, so that the
+// discriminators can tell them apart only by their look.
+#pragma once
+
+#include "capture/finger_finder.h"
+#include "core/random.h"
+
+namespace vein::render {
+
+// A window on the middle of a finger, at the scale of the default frame.
+constexpr Size kWindow{256, 192};
+constexpr int kWindowCell = 4;
+// The rows around the axis that lie within any finger's ROI.
+constexpr int kRoiRows = 88;
+
+// Planes run from 0 to 1.
+struct Example {
+  Plane image;
+  Plane finger;
+  Plane joints;
+  Plane veins;  // blank for a real finger
+  Point axis_from;
+  Point axis_to;
+};
+
+// The factor that brings a real finger to the width of a mean synthetic one in the default frame.
+float scale_to_synthetic(const capture::FoundFinger& finger);
+
+// Interpolation would smooth the grain away, and picking pixels would fray the edges. So shapes are interpolated
+// and grain is picked, as if a coarser sensor of the same kind had taken the picture.
+Plane moved_with_grain(const Grey& picture, const Affine& placement, Size size);
+
+Example real_example(const capture::FoundFinger& finger, Random random);
+
+// A new finger of the reserved seed, as the closed-form image.
+Example synthetic_example(Random random);
+
+}  // namespace vein::render

@@ -1,0 +1,117 @@
+#include "render/generator.h"
+
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/conv2d.h>
+#include <ATen/ops/conv_transpose2d.h>
+#include <ATen/ops/group_norm.h>
+#include <ATen/ops/leaky_relu.h>
+#include <ATen/ops/reflection_pad2d.h>
+#include <ATen/ops/replication_pad2d.h>
+#include <ATen/ops/upsample_bilinear2d.h>
+#include <ATen/ops/zeros.h>
+#include <fmt/format.h>
+
+namespace vein::render {
+namespace {
+
+constexpr int kInputs = 3;
+constexpr int kFine = 16;
+constexpr int kCoarse = 32;
+constexpr int kCompactBlocks = 2;
+constexpr int kResidualBlocks = 9;
+// A new generator should pass its input through nearly unchanged.
+constexpr float kHeadGain = 0.02F;
+
+std::string block(int index, char half) { return fmt::format("block{}{}", index, half); }
+
+at::Tensor leaky(at::Tensor x) { return at::leaky_relu_(x, 0.2); }
+
+// Each image is normalised by itself, so a batch changes nothing.
+at::Tensor normalised(const at::Tensor& x) { return at::group_norm(x, x.size(1)); }
+
+}  // namespace
+
+Generator::Generator(Architecture architecture, const Random& random) : architecture_(architecture) {
+  const auto add = [&](const std::string& name, int in, int out, int kernel, float gain = 1) {
+    weights_.add_convolution(name, in, out, kernel, random, gain);
+  };
+  if (architecture == Architecture::compact) {
+    add("stem", kInputs, kFine, 3);
+    add("down1", kFine, kCoarse, 3);
+    add("down2", kCoarse, kCoarse, 3);
+    for (int i = 0; i < kCompactBlocks; ++i) {
+      add(block(i, 'a'), kCoarse, kCoarse, 3);
+      add(block(i, 'b'), kCoarse, kCoarse, 3, 0.3F);
+    }
+    add("context", kCoarse, kFine, 1);
+    add("merge", kFine, kFine, 3);
+    add("head", kFine, kLookChannels, 3, kHeadGain);
+  } else {
+    add("stem", kInputs, 64, 7);
+    add("down1", 64, 128, 3);
+    add("down2", 128, 256, 3);
+    for (int i = 0; i < kResidualBlocks; ++i) {
+      add(block(i, 'a'), 256, 256, 3);
+      add(block(i, 'b'), 256, 256, 3);
+    }
+    // Transposed layers store their weights as (in, out); the normalisation after them cancels a bias.
+    add("up1", 128, 256, 3);
+    add("up2", 64, 128, 3);
+    add("head", 64, kLookChannels, 7, kHeadGain);
+  }
+  weights_.add("grain", at::zeros({1, 1, 3, 3}, at::kFloat));
+}
+
+Generator::Generator(const Model& model) : Generator(model.architecture, Random(0)) {
+  weights_.load(model.weights, model.name);
+}
+
+at::Tensor Generator::look(const at::Tensor& input) const {
+  const at::Tensor x = input.contiguous(at::MemoryFormat::ChannelsLast);
+  // The bound keeps a look sane on shapes that the captures never showed, such as a fingertip.
+  constexpr double kBound = 2;
+  return kBound * (architecture_ == Architecture::compact ? compact(x) : nine_block(x)).tanh();
+}
+
+at::Tensor Generator::grain_kernel() const {
+  // The stored taps are departures from white noise. The factor lets them keep up with the other weights.
+  const at::Tensor white = at::zeros({1, 1, 3, 3}, at::kFloat);
+  white.data_ptr<float>()[4] = 1;
+  const at::Tensor kernel = white + 4 * weights_["grain"];
+  return kernel / kernel.norm().clamp_min(1e-6);
+}
+
+at::Tensor Generator::compact(const at::Tensor& input) const {
+  const at::Tensor fine = leaky(weights_.convolve("stem", input));
+  at::Tensor x = leaky(weights_.convolve("down2", leaky(weights_.convolve("down1", fine, 2)), 2));
+  for (int i = 0; i < kCompactBlocks; ++i) {
+    x = weights_.convolve(block(i, 'b'), leaky(weights_.convolve(block(i, 'a'), x))).add_(x);
+  }
+  // A fixed factor of 4, then a crop, keeps the context in the same place whatever the frame's size.
+  x = at::upsample_bilinear2d(weights_.convolve("context", x), {4 * x.size(2), 4 * x.size(3)}, false);
+  x = fine + x.slice(2, 0, fine.size(2)).slice(3, 0, fine.size(3));
+  return weights_.convolve("head", leaky(weights_.convolve("merge", x)));
+}
+
+// The ResNet generator of CycleGAN (Zhu et al., 2017).
+at::Tensor Generator::nine_block(const at::Tensor& input) const {
+  const auto mirrored = [this](const std::string& name, const at::Tensor& x) {
+    const at::Tensor& weight = weights_[name + ".weight"];
+    const std::int64_t pad = weight.size(2) / 2;
+    return at::conv2d(at::reflection_pad2d(x, {pad, pad, pad, pad}), weight, weights_[name + ".bias"]);
+  };
+  const auto to_multiple_of_four = [](std::int64_t side) { return std::max<std::int64_t>((side + 3) / 4 * 4, 8) - side; };
+  at::Tensor x =
+      at::replication_pad2d(input, {0, to_multiple_of_four(input.size(3)), 0, to_multiple_of_four(input.size(2))});
+  x = normalised(mirrored("stem", x)).relu_();
+  for (const char* name : {"down1", "down2"}) x = normalised(weights_.convolve(name, x, 2)).relu_();
+  for (int i = 0; i < kResidualBlocks; ++i) {
+    x = normalised(mirrored(block(i, 'b'), normalised(mirrored(block(i, 'a'), x)).relu_())).add_(x);
+  }
+  for (const char* name : {"up1.weight", "up2.weight"}) {
+    x = normalised(at::conv_transpose2d(x, weights_[name], {}, 2, 1, 1)).relu_();
+  }
+  return mirrored("head", x).slice(2, 0, input.size(2)).slice(3, 0, input.size(3));
+}
+
+}  // namespace vein::render

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "render/model.h"
+#include "render/weights.h"
+
+namespace vein::render {
+
+// A generator predicts how to restyle an image, not the image itself, so veins cannot move and the upsampling
+// draws no grid. Its input channels are the image, the finger mask and the joint prior, each from 0 to 1.
+//
+// Its output is a look, with the channels below; render/restyle.h applies it.
+enum LookChannel { kGain, kBackground, kGrain, kLookChannels };
+
+class Generator {
+ public:
+  Generator(Architecture architecture, const Random& random);
+  explicit Generator(const Model& model);
+
+  Architecture architecture() const { return architecture_; }
+  Weights& weights() { return weights_; }
+  const Weights& weights() const { return weights_; }
+
+  // The compact generator works on the finger's grid, and the nine-block one on pixels.
+  int cell(int finger_cell) const { return architecture_ == Architecture::compact ? finger_cell : 1; }
+
+  at::Tensor look(const at::Tensor& input) const;
+  // 3x3 and of unit energy: it gives white noise the sensor's correlation between neighbours.
+  at::Tensor grain_kernel() const;
+
+ private:
+  at::Tensor compact(const at::Tensor& input) const;
+  at::Tensor nine_block(const at::Tensor& input) const;
+
+  Architecture architecture_;
+  Weights weights_;
+};
+
+}  // namespace vein::render

@@ -1,0 +1,85 @@
+#include "render/renderer.h"
+
+#include <ATen/ops/from_blob.h>
+#include <c10/core/InferenceMode.h>
+
+#include "core/error.h"
+#include "core/pixel_loop.h"
+#include "render/generator.h"
+#include "render/restyle.h"
+#include "render/threads.h"
+
+namespace vein::render {
+namespace {
+
+// The generator's three input channels, interleaved.
+Plane generator_input(const ClosedForm& input, int cell) {
+  const Plane image = cell_means(input.image.view(), cell);
+  const Plane finger = cell_means(input.finger.view(), cell);
+  const Upsampled joints(input.joints.view(), input.cell / cell, image.width());
+  Plane channels({3 * image.width(), image.height()});
+  for_each_pixel(image.view().all(), [out = channels.view(), image = image.view(), finger = finger.view(),
+                                      joints = joints.reader()](int x, int y) {
+    out(3 * x, y) = image(x, y);
+    out(3 * x + 1, y) = finger(x, y);
+    out(3 * x + 2, y) = joints(x, y);
+  });
+  return channels;
+}
+
+}  // namespace
+
+Renderer::Renderer(const Model& model) {
+  const LocalThreads one_thread(1);
+  generator_ = std::make_shared<Generator>(model);
+  std::copy_n(generator_->grain_kernel().const_data_ptr<float>(), grain_kernel_.size(), grain_kernel_.begin());
+}
+
+ClosedForm closed_form_of(const Sample& sample, const RenderSettings& settings) {
+  const auto* const finger =
+      sample.labels ? dynamic_cast<const topology::PosedFinger*>(sample.labels->scene().get()) : nullptr;
+  if (finger == nullptr && sample.origin == Origin::real) {
+    throw Error(Error::Kind::input,
+                "this frame has no vein map to render: put raganrender after veintopologysrc, with no element "
+                "between them that drops metadata");
+  }
+  if (finger == nullptr || sample.content != Content::maps) {
+    throw Error(Error::Kind::input, "this frame is already rendered: use raganrender once");
+  }
+  const bool fixed = settings.lighting == LightingScope::identity;
+  const Random random = fixed ? identity_random(sample.key).at(settings.seed) : sample.random(settings.seed);
+  return closed_form(*finger, sample.labels->size(), random.at("light"));
+}
+
+Frame Renderer::render(Sample sample, const RenderSettings& settings) const {
+  Grey picture = restyle(closed_form_of(sample, settings), sample.random(settings.seed).at("grain"));
+  // The scene is drawn afresh, so maps that a stock element has resampled since must be too.
+  if (sample.labels->resampled()) sample.labels = Labels(sample.labels->scene(), picture.size());
+  sample.content = Content::image;
+  sample.history.push_back({"render", {}});
+  return {std::move(picture), std::move(sample)};
+}
+
+Grey Renderer::restyle(const ClosedForm& input, const Random& random) const {
+  const LocalThreads one_thread(1);
+  const c10::InferenceMode inference;
+  const Size size = input.image.size();
+  const int cell = generator_->cell(input.cell);
+  const Size grid = grid_size(size, cell);
+
+  Plane channels = generator_input(input, cell);
+  const at::Tensor tensor = at::from_blob(channels.view().data, {1, grid.height, grid.width, 3}, at::kFloat);
+  const at::Tensor look = generator_->look(tensor.permute({0, 3, 1, 2})).contiguous();
+  const auto upsampled = [&](LookChannel channel) {
+    return Upsampled({look[0][channel].const_data_ptr<float>(), grid.width, grid.height, grid.width}, cell,
+                     size.width);
+  };
+  const Upsampled gain = upsampled(kGain);
+  const Upsampled background = upsampled(kBackground);
+  const Upsampled grain = upsampled(kGrain);
+  const Plane noise = make_image({size.width + 2, size.height + 2}, Noise(random));
+  return make_image(size, Restyle{input.image.view(), input.finger.view(), gain.reader(), background.reader(),
+                                  grain.reader(), noise.view(), grain_kernel_});
+}
+
+}  // namespace vein::render

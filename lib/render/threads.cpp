@@ -1,0 +1,28 @@
+#include "render/threads.h"
+
+#include <ATen/Parallel.h>
+#include <dlfcn.h>
+#include <omp.h>
+
+namespace vein::render {
+namespace {
+
+// Returns the count before. Only some builds of LibTorch have MKL, which keeps a count of its own.
+int set_mkl_threads(int count) {
+  static const auto set = reinterpret_cast<int (*)(int)>(::dlsym(RTLD_DEFAULT, "MKL_Set_Num_Threads_Local"));
+  return set != nullptr ? set(count) : 0;
+}
+
+}  // namespace
+
+// at::get_num_threads also does LibTorch's set-up for a new thread, which would otherwise undo ours later.
+LocalThreads::LocalThreads(int count) : openmp_before_(at::get_num_threads()), mkl_before_(set_mkl_threads(count)) {
+  omp_set_num_threads(count);
+}
+
+LocalThreads::~LocalThreads() {
+  omp_set_num_threads(openmp_before_);
+  set_mkl_threads(mkl_before_);
+}
+
+}  // namespace vein::render

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+
+#include "core/file.h"
+#include "render/gan.h"
+
+namespace vein::render {
+
+// More captures than this are thinned evenly: a scanner's look is learnt from far fewer.
+constexpr std::size_t kMostCaptures = 2000;
+
+struct TrainingFiles {
+  explicit TrainingFiles(const fs::path& model_path);
+
+  fs::path model;
+  fs::path checkpoint;
+  fs::path sheets;
+};
+
+// Called after each step. Returning false stops at a checkpoint.
+using TrainingObserver = std::function<bool(int step, const Losses& losses)>;
+
+// Goes on from the checkpoint if there is one, and writes the model at the end. Returns whether it got there.
+// The result does not depend on where it was stopped.
+bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundFinger>& fingers,
+                    const std::optional<Model>& start, const TrainingFiles& files, const TrainingObserver& observer);
+
+}  // namespace vein::render

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/property.h"
+#include "render/model.h"
+
+namespace vein::render {
+
+struct TrainingSettings {
+  Architecture size = Architecture::compact;
+  int steps = 3000;
+  int batch = 4;
+  std::int64_t seed = 0;
+  double rate = 2e-4;
+  double cycle_weight = 10;
+  double identity_weight = 5;
+  double shape_weight = 10;
+  double joint_weight = 2;
+  double vein_weight = 4;
+  int save_every = 250;
+  int threads = 0;
+
+  Properties properties() {
+    return {
+        {"size", Choice(&size, architecture_names()), {}, "The generator: compact, or CycleGAN's nine blocks"},
+        {"steps", &steps, {1, 1e8}, "Training steps; the rate falls to zero over the second half"},
+        {"batch", &batch, {1, 256}, "Real and synthetic pictures in each step"},
+        {"seed", &seed, kSeedRange, "Seed of the first weights and of the examples"},
+        {"rate", &rate, {1e-7, 0.01}, "Adam's learning rate"},
+        {"cycle-weight", &cycle_weight, {0, 1000}, "Weight of each of the three cycle losses"},
+        {"identity-weight", &identity_weight, {0, 1000}, "Weight of the identity loss"},
+        {"shape-weight", &shape_weight, {0, 1000}, "Weight of the shape loss (lambda 1)"},
+        {"joint-weight", &joint_weight, {0, 1000}, "Weight of the joint loss (lambda 2)"},
+        {"vein-weight", &vein_weight, {0, 1000}, "Weight of the vein loss (lambda 3)"},
+        {"save-every", &save_every, {1, 1e8}, "Steps between checkpoints and sample sheets", Role::run},
+        {"threads", &threads, {0, 1024}, "Threads; 0 takes all cores", Role::run},
+    };
+  }
+};
+
+}  // namespace vein::render

@@ -1,0 +1,64 @@
+#include "render/weights.h"
+
+#include <ATen/core/grad_mode.h>
+#include <ATen/ops/conv2d.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/from_blob.h>
+#include <ATen/ops/zeros.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+
+namespace vein::render {
+
+void Weights::add_convolution(const std::string& name, int in, int out, int kernel, const Random& random,
+                              float gain) {
+  const at::Tensor weight = at::empty({out, in, kernel, kernel}, at::kFloat);
+  const float bound = gain * std::sqrt(6.0F / static_cast<float>(in * kernel * kernel));
+  Random draws = random.at(name);
+  std::generate_n(weight.data_ptr<float>(), weight.numel(), [&] { return draws.between(-bound, bound); });
+  add(name + ".weight", weight.contiguous(at::MemoryFormat::ChannelsLast));
+  add(name + ".bias", at::zeros({out}, at::kFloat));
+}
+
+void Weights::add(const std::string& name, at::Tensor tensor) { tensors_[name] = std::move(tensor); }
+
+std::vector<at::Tensor> Weights::all() const {
+  std::vector<at::Tensor> list;
+  list.reserve(tensors_.size());
+  for (const auto& [name, tensor] : tensors_) list.push_back(tensor);
+  return list;
+}
+
+at::Tensor Weights::convolve(const std::string& name, const at::Tensor& x, int stride, int dilation) const {
+  const at::Tensor& weight = (*this)[name + ".weight"];
+  return at::conv2d(x, weight, (*this)[name + ".bias"], stride, (weight.size(2) - 1) / 2 * dilation, dilation);
+}
+
+void Weights::store(std::map<std::string, StoredTensor>& into, const std::string& prefix) const {
+  for (const auto& [name, tensor] : tensors_) {
+    const at::Tensor plain = tensor.detach().contiguous();
+    const float* const values = plain.const_data_ptr<float>();
+    into[prefix + name] = {plain.sizes().vec(), {values, values + plain.numel()}};
+  }
+}
+
+void Weights::load(const std::map<std::string, StoredTensor>& from, const std::string& file,
+                   const std::string& prefix) {
+  const at::NoGradGuard no_grad;
+  for (const auto& [name, tensor] : tensors_) {
+    const auto found = from.find(prefix + name);
+    if (found == from.end() || found->second.shape != tensor.sizes().vec()) {
+      throw Error(Error::Kind::read,
+                  "{} does not match its architecture: {} should have shape {} but {}. Give a file that "
+                  "`vein train renderer` made",
+                  file, prefix + name, tensor.sizes().vec(),
+                  found == from.end() ? "is missing" : fmt::format("has {}", found->second.shape));
+    }
+    tensor.copy_(at::from_blob(const_cast<float*>(found->second.values.data()), tensor.sizes(), at::kFloat));
+  }
+}
+
+}  // namespace vein::render

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include "core/random.h"
+#include "render/safetensors.h"
+
+namespace vein::render {
+
+// A network's tensors, by name. They are drawn from our own generator, which leaves LibTorch's untouched.
+class Weights {
+ public:
+  // Adds "<name>.weight" and "<name>.bias". With a `gain` of 1 a leaky ReLU layer keeps its variance.
+  void add_convolution(const std::string& name, int in, int out, int kernel, const Random& random, float gain = 1);
+  void add(const std::string& name, at::Tensor tensor);
+
+  const at::Tensor& operator[](const std::string& name) const { return tensors_.at(name); }
+  std::vector<at::Tensor> all() const;
+
+  // Convolves with the layer `name`. An odd kernel keeps the size at stride 1.
+  at::Tensor convolve(const std::string& name, const at::Tensor& x, int stride = 1, int dilation = 1) const;
+
+  void store(std::map<std::string, StoredTensor>& into, const std::string& prefix = "") const;
+  // Throws if a tensor is missing or has another shape; `file` is for the message.
+  void load(const std::map<std::string, StoredTensor>& from, const std::string& file,
+            const std::string& prefix = "");
+
+ private:
+  std::map<std::string, at::Tensor> tensors_;
+};
+
+}  // namespace vein::render

@@ -1,0 +1,149 @@
+#include "topology/turtle.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/geometry.h"
+
+namespace vein::topology {
+namespace {
+
+struct Path {
+  Vessel nodes;
+  bool ends_in_fork = false;
+};
+
+struct Turtle {
+  Node node{};
+  float heading = 0;  // radians from the finger's axis
+  float lane = 0;     // the angle around the finger that it is drawn back to
+  int path = -1;      // none until it first moves
+  bool trunk = false;
+};
+
+Point unrolled(const Node& node) { return {node.x, node.angle * kGrowthRadius}; }
+
+void advance(Turtle& turtle, const Module& step, float finger_length) {
+  // Tropism: vessels return to the finger's axis, and trunks to their own part of its girth.
+  const float astray = turtle.node.angle - turtle.lane;
+  const float wanted = std::clamp(astray * (turtle.trunk ? -0.7F : -0.25F), -0.8F, 0.8F);
+  turtle.heading = std::clamp(mix(turtle.heading, wanted, turtle.trunk ? 0.3F : 0.09F), -1.3F, 1.3F);
+  const float room = std::max(0.97F * finger_length - turtle.node.x, 0.0F);
+  turtle.node = {turtle.node.x + std::min(step.length * std::cos(turtle.heading), 0.7F * room),
+                 turtle.node.angle + step.length * std::sin(turtle.heading) / kGrowthRadius, step.diameter,
+                 step.depth};
+}
+
+std::vector<Path> walk(const std::vector<Module>& word, float finger_length) {
+  std::vector<Path> paths;
+  std::vector<Turtle> stack;
+  Turtle turtle;
+  for (const Module& module : word) {
+    switch (module.symbol) {
+      case Symbol::root:
+        turtle = {{kTrunkStart, module.angle, module.diameter, module.depth}, 0, module.angle, -1, true};
+        break;
+      case Symbol::turn:
+        turtle.heading += module.angle;
+        break;
+      case Symbol::push:
+        if (turtle.path >= 0) paths[turtle.path].ends_in_fork = true;
+        stack.push_back(turtle);
+        turtle = {turtle.node, turtle.heading, 0, -1, false};
+        break;
+      case Symbol::pop:
+        turtle = stack.back();
+        stack.pop_back();
+        break;
+      case Symbol::forward:
+        if (turtle.path < 0) {
+          turtle.path = static_cast<int>(paths.size());
+          // A trunk rises out of the depth of the hand.
+          paths.push_back({{{turtle.node.x, turtle.node.angle, turtle.trunk ? 0 : module.diameter,
+                             turtle.node.depth}}});
+        }
+        advance(turtle, module, finger_length);
+        paths[turtle.path].nodes.push_back(turtle.node);
+        paths[turtle.path].ends_in_fork = false;
+        break;
+      case Symbol::apex:
+        break;
+    }
+  }
+  return paths;
+}
+
+// The nearest node of an earlier path that lies ahead of the end of paths[index] and is thick enough to take it.
+const Node* find_join(const std::vector<Path>& paths, std::size_t index, float within) {
+  const Vessel& nodes = paths[index].nodes;
+  const Point end = unrolled(nodes.back());
+  const Point last_step = end - unrolled(nodes[nodes.size() - 2]);
+  const Node* nearest = nullptr;
+  for (std::size_t other = 0; other < index; ++other) {
+    for (const Node& node : paths[other].nodes) {
+      const Point way = unrolled(node) - end;
+      const float distance = length(way);
+      if (distance >= within || distance < 0.4F * length(last_step)) continue;
+      if (dot(way, last_step) < 0.75F * distance * length(last_step)) continue;
+      if (node.diameter < 0.8F * nodes.back().diameter) continue;
+      nearest = &node;
+      within = distance;
+    }
+  }
+  return nearest;
+}
+
+void taper(Vessel& nodes, float depth_spread) {
+  const int count = std::min(static_cast<int>(nodes.size()) - 1, 3);
+  for (int i = 0; i < count; ++i) {
+    Node& node = nodes[nodes.size() - 1 - i];
+    const float left = std::sqrt(static_cast<float>(i) / static_cast<float>(count));
+    node.diameter *= left;
+    node.depth = mix(node.depth, 1.0F, 0.5F * (1.0F - left) * depth_spread);
+  }
+}
+
+// Cubic Béziers through the nodes, so that forks and joins stay on their vessels.
+Vessel smoothed(const Vessel& nodes) {
+  constexpr int kPieces = 4;
+  Vessel curve{nodes.front()};
+  curve.reserve(nodes.size() * kPieces);
+  for (std::size_t i = 0; i + 1 < nodes.size(); ++i) {
+    const Node& from = nodes[i];
+    const Node& to = nodes[i + 1];
+    const Node leaving = from + (to + nodes[i > 0 ? i - 1 : i] * -1.0F) * (1.0F / 6);
+    const Node arriving = to + (from + nodes[std::min(i + 2, nodes.size() - 1)] * -1.0F) * (1.0F / 6);
+    for (int piece = 1; piece <= kPieces; ++piece) {
+      const float t = static_cast<float>(piece) / kPieces;
+      const float s = 1.0F - t;
+      Node node = from * (s * s * s) + leaving * (3 * s * s * t) + arriving * (3 * s * t * t) + to * (t * t * t);
+      node.diameter = mix(from.diameter, to.diameter, t);
+      node.depth = mix(from.depth, to.depth, t);
+      curve.push_back(node);
+    }
+  }
+  return curve;
+}
+
+}  // namespace
+
+std::vector<Vessel> interpret(const std::vector<Module>& word, const Growth& growth, float finger_length,
+                              Random random) {
+  std::vector<Path> paths = walk(word, finger_length);
+  std::vector<Vessel> vessels;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    Vessel& nodes = paths[i].nodes;
+    if (!paths[i].ends_in_fork) {
+      const Node* const join = random.chance(growth.join_probability) ? find_join(paths, i, 0.09F) : nullptr;
+      if (join != nullptr) {
+        nodes.push_back({join->x, join->angle, std::min(nodes.back().diameter, join->diameter), join->depth});
+      } else {
+        taper(nodes, static_cast<float>(growth.depth_spread));
+      }
+    }
+    vessels.push_back(smoothed(nodes));
+  }
+  return vessels;
+}
+
+}  // namespace vein::topology
