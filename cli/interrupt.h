@@ -1,0 +1,12 @@
+#pragma once
+
+namespace vein::cli {
+
+// After this, the first Ctrl-C or SIGTERM only asks for a stop. A second one kills.
+void catch_interrupts();
+bool interrupted();
+
+// Says how to go on, and ends the command with the exit status of the signal.
+[[noreturn]] void stop_interrupted();
+
+}  // namespace vein::cli

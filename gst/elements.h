@@ -1,0 +1,15 @@
+#pragma once
+
+#include <gst/gst.h>
+
+namespace vein::gst {
+
+bool register_veintopologysrc(GstPlugin* plugin);
+bool register_icdgperturb(GstPlugin* plugin);
+bool register_veinoverlay(GstPlugin* plugin);
+bool register_veinsink(GstPlugin* plugin);
+
+// In a plugin of its own, because it loads LibTorch.
+bool register_raganrender(GstPlugin* plugin);
+
+}  // namespace vein::gst

@@ -1,0 +1,35 @@
+gstreamer = []
+foreach name : ['gstreamer-1.0', 'gstreamer-base-1.0', 'gstreamer-video-1.0']
+  # Stock elements hand their transforms to metas from 1.28 on.
+  gstreamer += dependency(name, version: '>= 1.28', include_type: 'system')
+endforeach
+
+libsupport = shared_library(
+  'gstvein-support',
+  files(
+    'support/element.cpp',
+    'support/filter.cpp',
+    'support/frames.cpp',
+    'support/guard.cpp',
+    'support/meta.cpp',
+    'support/property_table.cpp',
+    'support/sink.cpp',
+    'support/source.cpp',
+    'support/upstream.cpp',
+    'support/worker_pool.cpp',
+  ),
+  dependencies: [vein, gstreamer],
+  install: true,
+)
+support = declare_dependency(link_with: libsupport, include_directories: '.', dependencies: [vein, gstreamer])
+
+plugin_sources = files(
+  'icdgperturb/icdgperturb.cpp',
+  'plugin.cpp',
+  'veinoverlay/veinoverlay.cpp',
+  'veinsink/veinsink.cpp',
+  'veintopologysrc/veintopologysrc.cpp',
+)
+torch_plugin_sources = files('plugin_torch.cpp', 'raganrender/raganrender.cpp')
+
+subdir('plugins')

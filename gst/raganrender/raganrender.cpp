@@ -1,0 +1,48 @@
+// gst-launch-1.0 veintopologysrc identities=3 samples=1 ! raganrender ! pngenc ! multifilesink location=finger%d.png
+
+#include "elements.h"
+#include "render/renderer.h"
+#include "support/filter.h"
+#include "support/ref.h"
+
+namespace vein::gst {
+namespace {
+
+class Render final : public Filter {
+ public:
+  struct Settings {
+    std::string model{render::kDefaultModel};
+    render::RenderSettings render;
+
+    Properties properties() {
+      // A data set records the model's hash, so the file may move.
+      const Properties own{{"model", &model, {}, "A file from `vein train renderer`, or \"default\"", Role::run}};
+      return own + render.properties();
+    }
+  };
+
+  explicit Render(const Settings& settings) : Render(settings, render::read_model_file(settings.model)) {}
+
+  nlohmann::json facts() const override { return {{"model-sha256", hash_.get()}}; }
+
+  Frame process(Frame frame) const override { return renderer_.render(std::move(frame.sample), settings_); }
+
+ private:
+  Render(const Settings& settings, const std::string& file)
+      : settings_(settings.render),
+        renderer_(render::decode_model(file, settings.model)),
+        hash_(g_compute_checksum_for_string(G_CHECKSUM_SHA256, file.data(), std::ssize(file))) {}
+
+  render::RenderSettings settings_;
+  render::Renderer renderer_;
+  Ref<gchar> hash_;
+};
+
+}  // namespace
+
+bool register_raganrender(GstPlugin* plugin) {
+  return register_element<Render>(plugin, {"raganrender", "GstRaganRender", "CascadedRA-GAN renderer", "Filter/Effect/Video",
+                                           "Turns a grown finger's maps into a near-infrared image"});
+}
+
+}  // namespace vein::gst

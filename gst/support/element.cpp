@@ -1,0 +1,137 @@
+#include "support/element.h"
+
+#include <list>
+
+#include "core/cores.h"
+#include "support/guard.h"
+#include "support/property_table.h"
+
+namespace vein::gst {
+namespace {
+
+// On an instance it holds the Element, and on a GType the ElementType.
+GQuark state_quark() {
+  static const GQuark quark = g_quark_from_static_string("vein-state");
+  return quark;
+}
+
+const ElementType& type_of(gpointer klass) {
+  return *static_cast<const ElementType*>(g_type_get_qdata(G_TYPE_FROM_CLASS(klass), state_quark()));
+}
+
+Properties common_properties(int& threads) {
+  return {{"threads", &threads, {0, 1024},
+           "Size of the worker pool, shared by all elements that name the same; 0 takes all cores", Role::run}};
+}
+
+}  // namespace
+
+// The functions that GObject calls. Properties are numbered from 1 in table order, and then come the counters.
+struct ElementHooks {
+  static void init_class(gpointer klass, gpointer /*data*/) {
+    const ElementType& type = type_of(klass);
+    auto* const object = G_OBJECT_CLASS(klass);
+    object->set_property = set_property;
+    object->get_property = get_property;
+    GST_ELEMENT_CLASS(klass)->change_state = change_state;
+    gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), type.info.long_name, type.info.classification,
+                                          type.info.description, "The gst-vein authors");
+    std::any defaults = type.defaults;
+    int threads = 0;
+    guint id = 0;
+    for (const Property& property : type.properties(defaults) + common_properties(threads)) {
+      g_object_class_install_property(object, ++id, make_spec(property, type.info.type_name));
+    }
+    for (const Counter& counter : type.glue.counters) {
+      const auto flags = static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+      g_object_class_install_property(
+          object, ++id, g_param_spec_uint64(counter.name, counter.name, counter.description, 0, G_MAXUINT64, 0, flags));
+    }
+    type.glue.init_class(klass);
+  }
+
+  static void init(GTypeInstance* instance, gpointer klass) {
+    const ElementType& type = type_of(klass);
+    std::unique_ptr<Element> self = type.glue.make(GST_ELEMENT(instance));
+    self->type_ = &type;
+    self->settings_ = type.defaults;
+    for (const Counter& counter : type.glue.counters) self->counters_[counter.name] = 0;
+    g_object_set_qdata_full(G_OBJECT(instance), state_quark(), self.release(),
+                            [](gpointer owned) { delete static_cast<Element*>(owned); });
+  }
+
+  static void set_property(GObject* object, guint id, const GValue* value, GParamSpec* /*spec*/) {
+    Element& self = *Element::of(object);
+    guarded(self.gst(), [&] {
+      const std::scoped_lock lock(self.mutex_);
+      write_property(self.properties().at(id - 1), value);
+    });
+  }
+
+  static void get_property(GObject* object, guint id, GValue* value, GParamSpec* spec) {
+    Element& self = *Element::of(object);
+    guarded(self.gst(), [&] {
+      if ((spec->flags & G_PARAM_WRITABLE) == 0) return g_value_set_uint64(value, self.counter(spec->name));
+      const std::scoped_lock lock(self.mutex_);
+      read_property(self.properties().at(id - 1), value);
+    });
+  }
+
+  static void start(Element& self) {
+    std::unique_lock lock(self.mutex_);
+    check_ranges(self.properties());
+    nlohmann::json description = settings_of(self.properties());
+    const std::any settings = self.settings_;
+    const int threads = threads_for(self.threads_);
+    lock.unlock();
+
+    std::unique_ptr<Behaviour> behaviour = self.type_->make_behaviour(settings);
+    description.update(behaviour->facts());
+    for (auto& [name, count] : self.counters_) count = 0;
+    lock.lock();
+    self.description_ = std::move(description);
+    lock.unlock();
+    self.start(std::move(behaviour), threads);
+  }
+
+  static GstStateChangeReturn change_state(GstElement* element, GstStateChange change) {
+    Element& self = *Element::of(element);
+    const bool starting = change == GST_STATE_CHANGE_READY_TO_PAUSED;
+    const GstStateChangeReturn result = !starting || guarded(element, [&] { start(self); })
+                                            ? parent_class<GstElementClass>(element).change_state(element, change)
+                                            : GST_STATE_CHANGE_FAILURE;
+    if (change == GST_STATE_CHANGE_PAUSED_TO_READY || (starting && result == GST_STATE_CHANGE_FAILURE)) {
+      guarded(element, [&] { self.stop(); });
+    }
+    return result;
+  }
+};
+
+Element* Element::of(gpointer object) { return static_cast<Element*>(g_object_get_qdata(G_OBJECT(object), state_quark())); }
+
+nlohmann::json Element::describe() const {
+  const std::scoped_lock lock(mutex_);
+  return description_;
+}
+
+Properties Element::properties() { return type_->properties(settings_) + common_properties(threads_); }
+
+void add_pad_template(gpointer klass, GstPadDirection direction, GstCaps* caps) {
+  GST_MINI_OBJECT_FLAG_SET(caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  gst_element_class_add_pad_template(
+      GST_ELEMENT_CLASS(klass), gst_pad_template_new(direction == GST_PAD_SRC ? "src" : "sink", direction, GST_PAD_ALWAYS, caps));
+}
+
+bool register_type(GstPlugin* plugin, ElementType type) {
+  static auto& types = *new std::list<ElementType>;  // a GType lasts as long as the process
+  ElementType& kept = types.emplace_back(std::move(type));
+  GTypeQuery parent;
+  g_type_query(kept.glue.parent, &parent);
+  const GType registered = g_type_register_static_simple(parent.type, kept.info.type_name, parent.class_size,
+                                                         ElementHooks::init_class, parent.instance_size,
+                                                         ElementHooks::init, GTypeFlags{});
+  g_type_set_qdata(registered, state_quark(), &kept);
+  return gst_element_register(plugin, kept.info.name, GST_RANK_NONE, registered) != FALSE;
+}
+
+}  // namespace vein::gst

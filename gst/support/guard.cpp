@@ -1,0 +1,40 @@
+#include "support/guard.h"
+
+#include <cstring>
+
+#include "core/error.h"
+
+namespace vein::gst {
+namespace {
+
+std::pair<GQuark, int> code_of(const std::exception& error) {
+  const auto* const ours = dynamic_cast<const Error*>(&error);
+  if (ours == nullptr) return {GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED};
+  switch (ours->kind()) {
+    case Error::Kind::settings:
+      return {GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS};
+    case Error::Kind::read:
+      return {GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ};
+    case Error::Kind::write:
+      return {GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_WRITE};
+    case Error::Kind::no_space:
+      return {GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT};
+    case Error::Kind::input:
+      break;
+  }
+  return {GST_STREAM_ERROR, GST_STREAM_ERROR_WRONG_TYPE};
+}
+
+}  // namespace
+
+void post_error(GstElement* element, const std::exception& error) noexcept {
+  const auto [domain, code] = code_of(error);
+  // LibTorch follows its message with a stack trace, which belongs in the detail.
+  const char* const text = error.what();
+  const std::size_t line = std::strcspn(text, "\n");
+  gst_element_message_full(element, GST_MESSAGE_ERROR, domain, code, g_utf8_make_valid(text, static_cast<gssize>(line)),
+                           text[line] != '\0' ? g_utf8_make_valid(text + line + 1, -1) : nullptr, __FILE__,
+                           GST_FUNCTION, __LINE__);
+}
+
+}  // namespace vein::gst

@@ -1,0 +1,15 @@
+// The meta that carries a Sample. Stock elements that scale, crop or flip hand it their transform.
+#pragma once
+
+#include <gst/gst.h>
+
+#include "core/sample.h"
+
+namespace vein::gst {
+
+void attach_sample(GstBuffer* buffer, Sample sample);
+
+// Null for a camera frame.
+std::shared_ptr<const Sample> sample_of(GstBuffer* buffer);
+
+}  // namespace vein::gst

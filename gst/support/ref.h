@@ -1,0 +1,27 @@
+// Owning pointers for GStreamer's and GLib's references.
+#pragma once
+
+#include <gst/gst.h>
+
+#include <memory>
+
+namespace vein::gst {
+
+struct Unref {
+  void operator()(GstBuffer* p) const { gst_buffer_unref(p); }
+  void operator()(GstCaps* p) const { gst_caps_unref(p); }
+  void operator()(GstEvent* p) const { gst_event_unref(p); }
+  void operator()(GstMessage* p) const { gst_message_unref(p); }
+  void operator()(GstQuery* p) const { gst_query_unref(p); }
+  void operator()(GstIterator* p) const { gst_iterator_free(p); }
+  void operator()(GError* p) const { g_error_free(p); }
+  void operator()(gchar* p) const { g_free(p); }
+  void operator()(GParamSpec** p) const { g_free(static_cast<void*>(p)); }
+  // Elements, pads, buses and the like.
+  void operator()(void* p) const { gst_object_unref(p); }
+};
+
+template <class T>
+using Ref = std::unique_ptr<T, Unref>;
+
+}  // namespace vein::gst

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "support/upstream.h"
+
+namespace vein::gst {
+
+// Stores frames. It takes them as fast as they come and drops none.
+class Sink : public Behaviour {
+ public:
+  // The part of storing a frame that must happen in stream order.
+  using Commit = std::function<void()>;
+
+  static Glue glue();
+
+  // Called before the first frame is stored.
+  virtual void open(const Upstream& upstream, const Sample& first, Size size) = 0;
+  // False for a sample that is already stored.
+  virtual bool wants(const Sample& sample) = 0;
+  // Called on many threads at once.
+  virtual Commit store(Frame frame) const = 0;
+  // Makes all that was committed safe. `ended` is false if the stream was cut short.
+  virtual void finish(bool ended) = 0;
+};
+
+}  // namespace vein::gst

@@ -1,0 +1,237 @@
+#include "support/source.h"
+
+#include <gst/base/gstbasesrc.h>
+
+#include "support/frames.h"
+#include "support/guard.h"
+#include "support/ordered_queue.h"
+
+namespace vein::gst {
+namespace {
+
+constexpr Size kDefaultSize{600, 300};
+constexpr int kDefaultRate = 30;
+constexpr int kSmallestSide = 16;
+
+class SourceElement final : public Element, public SourceControl {
+ public:
+  explicit SourceElement(GstElement* element) : Element(element) {
+    gst_base_src_set_format(GST_BASE_SRC(element), GST_FORMAT_TIME);
+  }
+
+  nlohmann::json describe() const override {
+    nlohmann::json description = Element::describe();
+    const std::scoped_lock lock(shared_);
+    description.update({{"width", info_.width}, {"height", info_.height}});
+    return description;
+  }
+
+  int samples_per_identity() const override { return samples_; }
+
+  void skip_identities(std::function<bool(std::int64_t)> done) override {
+    const std::scoped_lock lock(shared_);
+    done_ = std::move(done);
+  }
+
+  bool set_caps(GstCaps* caps) {
+    GstVideoInfo info;
+    if (gst_video_info_from_caps(&info, caps) == FALSE) return false;
+    // Times go on from where the old rate left them, and frames made ahead are made again.
+    if (state_->negotiated) state_->anchor = {state_->next, time_of(state_->next)};
+    restart_at(state_->next);
+    const std::scoped_lock lock(shared_);
+    info_ = info;
+    return true;
+  }
+
+  bool seek(GstSegment* segment) {
+    if (segment->rate < 0) return false;
+    segment->time = segment->start;
+    state_->seek_to = segment->position;
+    return true;
+  }
+
+  GstClockTime frame_time() const {
+    const std::scoped_lock lock(shared_);
+    return info_.fps_n > 0 ? gst_util_uint64_scale(GST_SECOND, info_.fps_d, info_.fps_n) : GST_CLOCK_TIME_NONE;
+  }
+
+  GstFlowReturn create(GstBuffer** out) {
+    State& state = *state_;
+    state.negotiated = true;
+    if (const std::optional<GstClockTime> time = std::exchange(state.seek_to, std::nullopt)) {
+      state.anchor = {};
+      state.clock_offset.reset();
+      restart_at(frames_in(*time));
+    }
+    if (state.source->live()) drop_late_frames();
+    while (!state.jobs.full() && find_wanted_frame()) {
+      state.jobs.put([number = state.ahead, make = state.source->job(state.ahead, {info_.width, info_.height})] {
+        Ref<GstBuffer> buffer = to_buffer(make());
+        GST_BUFFER_OFFSET(buffer.get()) = number;
+        return buffer;
+      });
+      ++state.ahead;
+    }
+    if (state.jobs.empty()) return GST_FLOW_EOS;
+
+    Ref<GstBuffer> buffer = state.jobs.take();
+    const auto number = static_cast<std::int64_t>(GST_BUFFER_OFFSET(buffer.get()));
+    const GstClockTime stop = GST_BASE_SRC(gst())->segment.stop;
+    if (GST_CLOCK_TIME_IS_VALID(stop) && time_of(number) >= stop) return GST_FLOW_EOS;
+    if (std::exchange(state.gap, false)) GST_BUFFER_FLAG_SET(buffer.get(), GST_BUFFER_FLAG_DISCONT);
+    state.next = number + 1;
+    GST_BUFFER_OFFSET_END(buffer.get()) = state.next;
+    GST_BUFFER_PTS(buffer.get()) = time_of(number);
+    GST_BUFFER_DURATION(buffer.get()) = time_of(state.next) - time_of(number);
+    *out = buffer.release();
+    return GST_FLOW_OK;
+  }
+
+ private:
+  // What exists from start to stop. It belongs to the streaming thread.
+  struct State {
+    State(std::unique_ptr<Behaviour> behaviour, int threads)
+        : source(static_cast<Source*>(behaviour.release())), jobs(source->live() ? 1 : threads) {}
+
+    struct Anchor {
+      std::int64_t frame = 0;
+      GstClockTime time = 0;
+    };
+
+    std::unique_ptr<Source> source;
+    OrderedQueue<Ref<GstBuffer>> jobs;
+    std::int64_t next = 0;   // the frame after the last one pushed
+    std::int64_t ahead = 0;  // the frame after the last one queued
+    Anchor anchor;
+    std::optional<GstClockTime> seek_to;
+    std::optional<GstClockTimeDiff> clock_offset;  // running time less stream time, when live
+    bool negotiated = false;
+    bool gap = false;
+  };
+
+  void start(std::unique_ptr<Behaviour> behaviour, int threads) override {
+    state_ = std::make_unique<State>(std::move(behaviour), threads);
+    samples_ = state_->source->samples_per_identity();
+    gst_base_src_set_live(GST_BASE_SRC(gst()), state_->source->live());
+  }
+
+  void stop() override {
+    state_.reset();
+    skip_identities(nullptr);
+  }
+
+  GstClockTime time_of(std::int64_t frame) const {
+    return state_->anchor.time + gst_util_uint64_scale(frame - state_->anchor.frame, info_.fps_d * GST_SECOND, info_.fps_n);
+  }
+
+  // Frame times are rounded down, so a frame's own time may lie a nanosecond before its exact start.
+  std::int64_t frames_in(GstClockTime time) const {
+    return static_cast<std::int64_t>(gst_util_uint64_scale(time + 1, info_.fps_n, info_.fps_d * GST_SECOND));
+  }
+
+  void restart_at(std::int64_t frame) {
+    state_->jobs.clear();
+    state_->next = state_->ahead = frame;
+  }
+
+  // Moves `ahead` past identities that the sink already has. Returns false at the end.
+  bool find_wanted_frame() {
+    State& state = *state_;
+    std::unique_lock lock(shared_);
+    const std::function<bool(std::int64_t)> done = done_;
+    lock.unlock();
+    while (done && state.ahead % samples_ == 0 && state.ahead < state.source->frames() &&
+           done(state.source->identity_of(state.ahead))) {
+      state.ahead += samples_;
+      counter("skipped") += samples_;
+    }
+    return state.ahead < state.source->frames();
+  }
+
+  // A camera does not wait: frames whose time has passed while downstream was busy are lost.
+  void drop_late_frames() {
+    State& state = *state_;
+    const GstClockTime now = gst_element_get_current_running_time(gst());
+    if (!GST_CLOCK_TIME_IS_VALID(now)) return;
+    const GstClockTimeDiff offset = GST_CLOCK_DIFF(time_of(state.next), now);
+    const GstClockTimeDiff late = offset - state.clock_offset.value_or(offset);
+    if (!state.clock_offset) state.clock_offset = offset;
+    const std::int64_t lost = late > 0 ? std::min(frames_in(late), state.source->frames() - state.next) : 0;
+    if (lost <= 0) return;
+    restart_at(state.next + lost);
+    state.gap = true;
+    // The warnings grow rarer, so that a consumer that is always slow does not flood the bus.
+    const std::uint64_t before = counter("dropped").fetch_add(lost);
+    if (std::bit_width(before + lost) == std::bit_width(before)) return;
+    GST_ELEMENT_WARNING(gst(), CORE, CLOCK,
+                        ("downstream is too slow for the live frame rate: %" G_GUINT64_FORMAT " frames dropped so far",
+                         before + lost),
+                        ("Lower the frame rate, or set is-live=false to wait instead"));
+  }
+
+  std::unique_ptr<State> state_;
+  std::atomic<int> samples_ = 0;
+  mutable std::mutex shared_;  // guards what follows, which other threads use; no other lock is taken under it
+  GstVideoInfo info_{};
+  std::function<bool(std::int64_t)> done_;
+};
+
+GstCaps* fixate(GstBaseSrc* source, GstCaps* caps) {
+  caps = gst_caps_truncate(gst_caps_make_writable(caps));
+  GstStructure* const fields = gst_caps_get_structure(caps, 0);
+  gst_structure_fixate_field_nearest_int(fields, "width", kDefaultSize.width);
+  gst_structure_fixate_field_nearest_int(fields, "height", kDefaultSize.height);
+  gst_structure_fixate_field_nearest_fraction(fields, "framerate", kDefaultRate, 1);
+  return parent_class<GstBaseSrcClass>(source).fixate(source, caps);
+}
+
+gboolean query(GstBaseSrc* source, GstQuery* query) {
+  const GstClockTime frame = state_of<SourceElement>(source).frame_time();
+  if (GST_QUERY_TYPE(query) == GST_QUERY_LATENCY && gst_base_src_is_live(source) != FALSE && GST_CLOCK_TIME_IS_VALID(frame)) {
+    gst_query_set_latency(query, TRUE, frame, GST_CLOCK_TIME_NONE);
+    return TRUE;
+  }
+  return parent_class<GstBaseSrcClass>(source).query(source, query);
+}
+
+void init_class(gpointer klass) {
+  const Ref<GstCaps> caps = frame_caps();
+  gst_caps_set_simple(caps.get(), "width", GST_TYPE_INT_RANGE, kSmallestSide, kMaxSide, "height", GST_TYPE_INT_RANGE,
+                      kSmallestSide, kMaxSide, "framerate", GST_TYPE_FRACTION_RANGE, 1, 3600, G_MAXINT, 1,
+                      "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, nullptr);
+  add_pad_template(klass, GST_PAD_SRC, caps.get());
+
+  GstBaseSrcClass& base = *GST_BASE_SRC_CLASS(klass);
+  base.fixate = fixate;
+  base.query = query;
+  base.set_caps = [](GstBaseSrc* source, GstCaps* negotiated) -> gboolean {
+    return state_of<SourceElement>(source).set_caps(negotiated);
+  };
+  base.is_seekable = [](GstBaseSrc* source) -> gboolean { return gst_base_src_is_live(source) == FALSE; };
+  base.do_seek = [](GstBaseSrc* source, GstSegment* segment) -> gboolean {
+    return state_of<SourceElement>(source).seek(segment);
+  };
+  // The base class holds a buffer back until the time that this gives.
+  base.get_times = [](GstBaseSrc* source, GstBuffer* buffer, GstClockTime* start, GstClockTime* end) {
+    *start = gst_base_src_is_live(source) != FALSE ? GST_BUFFER_PTS(buffer) : GST_CLOCK_TIME_NONE;
+    *end = GST_CLOCK_TIME_NONE;
+  };
+  base.create = [](GstBaseSrc* source, guint64, guint, GstBuffer** out) {
+    GstFlowReturn flow = GST_FLOW_ERROR;
+    guarded(GST_ELEMENT(source), [&] { flow = state_of<SourceElement>(source).create(out); });
+    return flow;
+  };
+}
+
+}  // namespace
+
+Glue Source::glue() {
+  return {GST_TYPE_BASE_SRC,
+          init_class,
+          make_state<SourceElement>,
+          {{"dropped", "Frames that a live run has lost because downstream was too slow"},
+           {"skipped", "Frames that were not made because the sink already had them"}}};
+}
+
+}  // namespace vein::gst

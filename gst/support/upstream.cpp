@@ -1,0 +1,81 @@
+#include "support/upstream.h"
+
+#include <fmt/format.h>
+#include <gst/base/gstbasetransform.h>
+
+namespace vein::gst {
+namespace {
+
+// The pads on the other side of a pad's element. This passes through the ghost pads of bins too.
+std::vector<Ref<GstPad>> across(GstPad* pad) {
+  std::vector<Ref<GstPad>> pads;
+  const Ref<GstIterator> links(gst_pad_iterate_internal_links(pad));
+  const auto keep = [](const GValue* item, gpointer list) {
+    static_cast<decltype(pads)*>(list)->emplace_back(GST_PAD(g_value_dup_object(item)));
+  };
+  while (links && gst_iterator_foreach(links.get(), keep, &pads) == GST_ITERATOR_RESYNC) {
+    pads.clear();
+    gst_iterator_resync(links.get());
+  }
+  return pads;
+}
+
+bool is_stock_filter(GstElement* element) {
+  const char* const kind = gst_element_get_metadata(element, GST_ELEMENT_METADATA_KLASS);
+  return kind != nullptr && std::string_view(kind).find("Filter") != std::string_view::npos && !GST_IS_BIN(element);
+}
+
+// The properties that have been changed from their defaults, less those that cannot change a pixel.
+nlohmann::json changed_properties(GstElement* element) {
+  auto changed = nlohmann::json::object();
+  guint count = 0;
+  const Ref<GParamSpec*> specs(g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count));
+  for (GParamSpec* spec : std::span(specs.get(), count)) {
+    if ((spec->flags & G_PARAM_READWRITE) != G_PARAM_READWRITE || g_type_is_a(GST_TYPE_BASE_TRANSFORM, spec->owner_type) ||
+        G_TYPE_IS_OBJECT(spec->value_type) || g_str_equal(spec->name, "n-threads")) {
+      continue;
+    }
+    GValue value = G_VALUE_INIT;
+    g_object_get_property(G_OBJECT(element), spec->name, &value);
+    const Ref<gchar> text(g_param_value_defaults(spec, &value) != FALSE ? nullptr : gst_value_serialize(&value));
+    if (text) changed[spec->name] = text.get();
+    g_value_unset(&value);
+  }
+  return changed;
+}
+
+void note(Ref<GstElement> element, Upstream& found) {
+  Element* const ours = Element::of(element.get());
+  if (ours == nullptr && !is_stock_filter(element.get())) return;
+  const GstElementFactory* const factory = gst_element_get_factory(element.get());
+  const char* const name = factory != nullptr ? GST_OBJECT_NAME(factory) : G_OBJECT_TYPE_NAME(element.get());
+  const std::string key = fmt::format("{:02}-{}", found.settings.size() + 1, name);
+  found.settings[key] = ours != nullptr ? ours->describe() : changed_properties(element.get());
+  if (dynamic_cast<SourceControl*>(ours) != nullptr) found.sources.push_back(std::move(element));
+}
+
+void walk(GstPad* sink_pad, Upstream& found) {  // NOLINT(misc-no-recursion): as deep as the pipeline is long
+  const Ref<GstPad> peer(gst_pad_get_peer(sink_pad));
+  if (!peer) return;
+  const std::vector<Ref<GstPad>> inputs = across(peer.get());
+  for (const Ref<GstPad>& input : inputs) {
+    found.branches = found.branches || inputs.size() > 1 || across(input.get()).size() > 1;
+    walk(input.get(), found);
+  }
+  if (Ref<GstElement> element{gst_pad_get_parent_element(peer.get())}) note(std::move(element), found);
+}
+
+}  // namespace
+
+SourceControl& Upstream::control(const Ref<GstElement>& source) {
+  return dynamic_cast<SourceControl&>(*Element::of(source.get()));
+}
+
+Upstream survey_upstream(GstPad* sink_pad) {
+  Upstream found;
+  walk(sink_pad, found);
+  note(Ref<GstElement>(gst_pad_get_parent_element(sink_pad)), found);
+  return found;
+}
+
+}  // namespace vein::gst

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "support/ref.h"
+#include "support/source.h"
+
+namespace vein::gst {
+
+// What lies before an element.
+struct Upstream {
+  // The settings of each element that shapes the frames, ours and stock filters, under keys such as
+  // "01-veintopologysrc". The element that was surveyed from comes last.
+  nlohmann::json settings = nlohmann::json::object();
+  std::vector<Ref<GstElement>> sources;  // ours
+  // Whether the stream forks or joins on the way, so that others may need what this element does not.
+  bool branches = false;
+
+  static SourceControl& control(const Ref<GstElement>& source);
+};
+
+Upstream survey_upstream(GstPad* sink_pad);
+
+}  // namespace vein::gst

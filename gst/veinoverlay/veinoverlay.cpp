@@ -1,0 +1,29 @@
+// gst-launch-1.0 veintopologysrc identities=3 samples=1 ! raganrender ! veinoverlay ! pngenc ! multifilesink location=labels%d.png
+
+#include "core/overlay.h"
+#include "elements.h"
+#include "support/filter.h"
+
+namespace vein::gst {
+namespace {
+
+class Overlay final : public Filter {
+ public:
+  using Settings = OverlaySettings;
+
+  explicit Overlay(const Settings& settings) : settings_(settings) {}
+
+  Frame process(Frame frame) const override { return overlay(settings_, std::move(frame)); }
+
+ private:
+  Settings settings_;
+};
+
+}  // namespace
+
+bool register_veinoverlay(GstPlugin* plugin) {
+  return register_element<Overlay>(plugin, {"veinoverlay", "GstVeinOverlay", "Finger-vein label overlay", "Filter/Editor/Video",
+                                            "Draws a sample's labels on its frame"});
+}
+
+}  // namespace vein::gst
