@@ -15,7 +15,7 @@ dependencies:
   - gst-plugins-good=1.28
   - libtorch=2.10=cpu_mkl*
   - libopencv=4.13=headless*
-  - libdeflate
+  - zlib-ng
   - libarchive
   - pugixml
   - nlohmann_json
@@ -31,9 +31,12 @@ dependencies:
   - gtest
   - rapidcheck
   - pytest
+  - pip
   - py-opencv=4.13
   - pytorch=2.10=cpu_mkl*
   - scipy
+  - pydantic
+  - pyyaml
   - safetensors
   - webdataset
   - clang-tools=22

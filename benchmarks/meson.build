@@ -1,4 +1,10 @@
-alias_target(
-  'benchmark-programs',
-  executable('realism', 'realism.cpp', dependencies: [vein_torch, opencv], build_by_default: false),
-)
+# `./run benchmark` builds these.
+programs = []
+foreach name, needs : {
+  'perturb_element': [support, dependency('gstreamer-app-1.0', include_type: 'system')],
+  'realism': [vein_torch, opencv],
+  'stages': [vein_torch, torch],
+}
+  programs += executable(name, name + '.cpp', dependencies: needs, build_by_default: false)
+endforeach
+alias_target('benchmark-programs', programs)

@@ -25,7 +25,9 @@ constexpr int kRepeats = 3;
 // The upright box inside an ROI and inside the frame. Cutting it interpolates nothing, so the grain is kept.
 Grey inner_box(const Grey& picture, const Quad& roi) {
   constexpr int kMargin = 4;
-  const auto within = [&](float value, int size) { return std::clamp(cvRound(value), kMargin, size - kMargin); };
+  const auto within = [&](float value, int size) {
+    return std::clamp(cvRound(value), kMargin, size - kMargin);
+  };
   return Grey(picture.view().part({within(std::max(roi[0].x, roi[3].x), picture.width()),
                                    within(std::max(roi[0].y, roi[1].y) + kMargin, picture.height()),
                                    within(std::min(roi[1].x, roi[2].x), picture.width()),
@@ -39,7 +41,8 @@ std::vector<Grey> real_rois(const char* folder) {
     const Size size{cvRound(scale * static_cast<float>(finger.picture.width())),
                     cvRound(scale * static_cast<float>(finger.picture.height()))};
     const Plane scaled = render::moved_with_grain(finger.picture, Affine::scale(scale), size);
-    const Grey grey = make_image(size, [levels = scaled.view()](int x, int y) { return to_grey(255 * levels(x, y)); });
+    const Grey grey =
+        make_image(size, [levels = scaled.view()](int x, int y) { return to_grey(255 * levels(x, y)); });
     rois.push_back(inner_box(grey, Warp(Affine::scale(scale)).forward(finger.roi)));
   }
   return rois;
@@ -48,7 +51,8 @@ std::vector<Grey> real_rois(const char* folder) {
 std::vector<std::uint8_t> sorted_levels(std::span<const Grey> pictures) {
   std::vector<std::uint8_t> levels;
   for (const Grey& picture : pictures) {
-    for (int y = 0; y < picture.height(); ++y) levels.insert(levels.end(), picture.view().row(y), picture.view().row(y) + picture.width());
+    for (int y = 0; y < picture.height(); ++y)
+      levels.insert(levels.end(), picture.view().row(y), picture.view().row(y) + picture.width());
   }
   std::ranges::sort(levels);
   return levels;
@@ -94,8 +98,8 @@ void report(const char* name, const std::vector<Grey>& real, const std::vector<G
     means.push_back(std::reduce(one.begin(), one.end()) / kBands);
   }
   fmt::print("| {} | {:.3f} | {:.3f} ({:.3f} to {:.3f}) | {:.2f} |\n", name, fmt::join(bands, " | "),
-             std::reduce(means.begin(), means.end()) / kRepeats, std::ranges::min(means), std::ranges::max(means),
-             mean_noise(candidates));
+             std::reduce(means.begin(), means.end()) / kRepeats, std::ranges::min(means),
+             std::ranges::max(means), mean_noise(candidates));
 }
 
 }  // namespace
@@ -109,7 +113,9 @@ int main(int argc, char** argv) try {
   std::vector<Grey> outputs;
   for (int identity = 0; identity < kSynthetic; ++identity) {
     const Key key{.identity = identity};
-    const Sample sample = topology::show(std::make_shared<topology::Finger>(topology::grow({}, key)), {}, key, {600, 300}).sample;
+    const Sample sample =
+        topology::show(std::make_shared<topology::Finger>(topology::grow({}, key)), {}, key, {600, 300})
+            .sample;
     const Quad roi = sample.labels.value().roi();
     inputs.push_back(inner_box(render::closed_form_of(sample, {}).picture(), roi));
     outputs.push_back(inner_box(renderer.render(sample, {}).picture, roi));
@@ -122,11 +128,16 @@ int main(int argc, char** argv) try {
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const std::span<const Grey> partner(&real[i % real.size()], 1);
     like_the_set.push_back(disguised(inputs[i], curve, noise, Random(i)));
-    like_one_each.push_back(disguised(inputs[i], tone_curve({&inputs[i], 1}, partner), mean_noise(partner), Random(i)));
+    like_one_each.push_back(
+        disguised(inputs[i], tone_curve({&inputs[i], 1}, partner), mean_noise(partner), Random(i)));
   }
 
-  fmt::print("{} real ROIs with a noise level of {:.2f}, against {} synthetic ones\n\n", real.size(), noise, kSynthetic);
-  fmt::print("| ROIs | 1 px | 2 px | 4 px | 8 px | mean (range of {} draws) | noise |\n|---|---|---|---|---|---|---|\n", kRepeats);
+  fmt::print("{} real ROIs with a noise level of {:.2f}, against {} synthetic ones\n\n", real.size(), noise,
+             kSynthetic);
+  fmt::print(
+      "| ROIs | 1 px | 2 px | 4 px | 8 px | mean (range of {} draws) | noise "
+      "|\n|---|---|---|---|---|---|---|\n",
+      kRepeats);
   report("closed-form input", real, inputs);
   report("input with the real set's histogram and noise", real, like_the_set);
   report("input with one real ROI's histogram and noise each", real, like_one_each);

@@ -21,11 +21,16 @@ struct Assignment {
 // Wherever a default differs from FVeinSyn, this is the paper's form. docs/method.md gives the reasons.
 std::vector<Assignment> paper_preset() {
   return {
-      {"veintopologysrc", "branching", "symmetric"}, {"veintopologysrc", "depth-spread", "0"},
-      {"veintopologysrc", "join-probability", "0"},  {"icdgperturb", "roll-model", "swirl"},
-      {"icdgperturb", "scatter-depth", "1"},         {"icdgperturb", "scatter-ambient", "grey"},
-      {"icdgperturb", "max-gain", "0"},              {"icdgperturb", "noise", "0"},
-      {"raganrender", "lighting", "identity"},       {"veinsink", "roi-misalignment", "0"},
+      {"veintopologysrc", "branching", "symmetric"},
+      {"veintopologysrc", "depth-spread", "0"},
+      {"veintopologysrc", "join-probability", "0"},
+      {"icdgperturb", "roll-model", "swirl"},
+      {"icdgperturb", "scatter-depth", "1"},
+      {"icdgperturb", "scatter-ambient", "grey"},
+      {"icdgperturb", "max-gain", "0"},
+      {"icdgperturb", "noise", "0"},
+      {"raganrender", "lighting", "identity"},
+      {"veinsink", "roi-misalignment", "0"},
   };
 }
 
@@ -51,7 +56,8 @@ Assignment parse_setting(const std::string& text) {
 
 void configure(Pipeline& pipeline, const Request& request) {
   std::vector<Assignment> all = request.preset == "paper" ? paper_preset() : std::vector<Assignment>();
-  all.push_back({"capsfilter", "caps", fmt::format("video/x-raw,width={},height={}", request.width, request.height)});
+  all.push_back(
+      {"capsfilter", "caps", fmt::format("video/x-raw,width={},height={}", request.width, request.height)});
   all.push_back({"veinsink", "location", request.folder});
   for (const char* element : {"veintopologysrc", "icdgperturb", "raganrender", "veinsink"}) {
     all.push_back({element, "threads", std::to_string(request.threads)});
@@ -63,9 +69,11 @@ void configure(Pipeline& pipeline, const Request& request) {
 
 void generate(const Request& request) {
   if (request.device != "cpu") {
-    throw Error(Error::Kind::settings, "--device {} is not available: this build runs on the CPU only", request.device);
+    throw Error(Error::Kind::settings, "--device {} is not available: this build runs on the CPU only",
+                request.device);
   }
-  Pipeline pipeline({"veintopologysrc", "capsfilter", "icdgperturb", "raganrender", "icdgperturb", "veinsink"});
+  Pipeline pipeline(
+      {"veintopologysrc", "capsfilter", "icdgperturb", "raganrender", "icdgperturb", "veinsink"});
   configure(pipeline, request);
   const std::int64_t wanted = pipeline.total("identities") * pipeline.total("samples");
   catch_interrupts();
@@ -95,12 +103,17 @@ void add_generate(CLI::App& parent) {
   command.add_option("DIR", request->folder, "The data set's folder")->required();
 
   // An option that is one element's property. The element holds its default and checks its range.
-  const auto forward = [&](const char* element, const std::string& property, const char* type, const char* help) {
-    const auto assign = [=](const std::string& value) { request->options.push_back({element, property, value}); };
+  const auto forward = [&](const char* element, const std::string& property, const char* type,
+                           const char* help) {
+    const auto assign = [=](const std::string& value) {
+      request->options.push_back({element, property, value});
+    };
     return command.add_option_function<std::string>("--" + property, assign, help)->type_name(type);
   };
   // GStreamer would read a number such as 00100, the name of an identity's folder, as octal.
-  const auto decimal = [](const std::string& text) { return std::regex_replace(text, std::regex("^0+(?=[0-9])"), ""); };
+  const auto decimal = [](const std::string& text) {
+    return std::regex_replace(text, std::regex("^0+(?=[0-9])"), "");
+  };
   forward("veintopologysrc", "identities", "INT", "Number of fingers [100]")->transform(decimal);
   forward("veintopologysrc", "samples", "INT", "Images of each finger [10]")->transform(decimal);
   forward("veintopologysrc", "first-identity", "INT", "Number of the first finger [0]")->transform(decimal);
@@ -108,14 +121,22 @@ void add_generate(CLI::App& parent) {
   forward("veintopologysrc", "framing", "NAME", "whole, or crossing the frame as in most scanners [whole]");
   forward("veinsink", "format", "NAME", "folder or webdataset [folder]");
   forward("raganrender", "model", "FILE", "A renderer from `vein train renderer` [default]");
-  command.add_option("--width", request->width, "Width of the images")->check(CLI::Range(16, kMaxSide))->capture_default_str();
-  command.add_option("--height", request->height, "Height of the images")->check(CLI::Range(16, kMaxSide))->capture_default_str();
+  command.add_option("--width", request->width, "Width of the images")
+      ->check(CLI::Range(16, kMaxSide))
+      ->capture_default_str();
+  command.add_option("--height", request->height, "Height of the images")
+      ->check(CLI::Range(16, kMaxSide))
+      ->capture_default_str();
   command.add_option("--preset", request->preset, "paper follows FVeinSyn wherever our defaults differ")
       ->check(CLI::IsMember({"default", "paper"}));
-  command.add_option("--set", request->settings, "Any property, such as icdgperturb.max-rotation=5; may be repeated")
+  command
+      .add_option("--set", request->settings,
+                  "Any property, such as icdgperturb.max-rotation=5; may be repeated")
       ->type_name("ELEMENT.PROPERTY=VALUE")
       ->allow_extra_args(false);
-  command.add_option("--threads", request->threads, "Threads; 0 takes all cores")->check(CLI::Range(0, 1024))->capture_default_str();
+  command.add_option("--threads", request->threads, "Threads; 0 takes all cores")
+      ->check(CLI::Range(0, 1024))
+      ->capture_default_str();
   command.add_option("--device", request->device, "Where to compute")->capture_default_str();
   command.callback([request] { generate(*request); });
 }

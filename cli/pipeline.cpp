@@ -20,7 +20,8 @@ struct Value : GValue {
 
 std::string expected_by(GParamSpec* spec) {
   if (G_IS_PARAM_SPEC_BOOLEAN(spec)) return "true or false";
-  if (!G_IS_PARAM_SPEC_ENUM(spec)) return G_IS_PARAM_SPEC_DOUBLE(spec) ? "a number" : "a whole number within its range";
+  if (!G_IS_PARAM_SPEC_ENUM(spec))
+    return G_IS_PARAM_SPEC_DOUBLE(spec) ? "a number" : "a whole number within its range";
   const GEnumClass& values = *G_PARAM_SPEC_ENUM(spec)->enum_class;
   std::vector<const char*> names;
   for (guint i = 0; i < values.n_values; ++i) names.push_back(values.values[i].value_nick);
@@ -38,7 +39,8 @@ void set_property(GstElement* element, const std::string& name, const std::strin
     g_value_set_string(&value, text.c_str());
   } else if (text.empty() || gst_value_deserialize(&value, text.c_str()) == FALSE ||
              g_param_value_is_valid(spec, &value) == FALSE) {
-    throw Error(Error::Kind::settings, "{}: {}={} is not valid: give {}", factory_of(element), name, text, expected_by(spec));
+    throw Error(Error::Kind::settings, "{}: {}={} is not valid: give {}", factory_of(element), name, text,
+                expected_by(spec));
   }
   g_object_set_property(G_OBJECT(element), name.c_str(), &value);
 }
@@ -51,7 +53,8 @@ Pipeline::Pipeline(const std::vector<const char*>& factories) {
   for (const char* factory : factories) {
     GstElement* const element = gst_element_factory_make(factory, nullptr);
     if (element == nullptr) {
-      throw Error(Error::Kind::settings, "GStreamer cannot find {}. Start vein with ./run, or set GST_PLUGIN_PATH", factory);
+      throw Error(Error::Kind::settings,
+                  "GStreamer cannot find {}. Start vein with ./run, or set GST_PLUGIN_PATH", factory);
     }
     gst_bin_add(GST_BIN(pipeline_.get()), element);
     if (!elements_.empty()) gst_element_link(elements_.back(), element);
@@ -87,14 +90,15 @@ void Pipeline::run(const std::function<bool()>& tick) {
   gst_element_set_state(pipeline_.get(), GST_STATE_PLAYING);
   for (bool ending = false;;) {
     const Ref<GstMessage> message(gst_bus_timed_pop_filtered(
-        bus.get(), 100 * GST_MSECOND, static_cast<GstMessageType>(GST_MESSAGE_EOS | GST_MESSAGE_ERROR | GST_MESSAGE_WARNING)));
+        bus.get(), 100 * GST_MSECOND,
+        static_cast<GstMessageType>(GST_MESSAGE_EOS | GST_MESSAGE_ERROR | GST_MESSAGE_WARNING)));
     if (message && GST_MESSAGE_TYPE(message.get()) == GST_MESSAGE_EOS) break;
     if (message) {
       const bool fatal = GST_MESSAGE_TYPE(message.get()) == GST_MESSAGE_ERROR;
       GError* reported = nullptr;
       (fatal ? gst_message_parse_error : gst_message_parse_warning)(message.get(), &reported, nullptr);
-      const std::string text =
-          fmt::format("{}: {}", factory_of(GST_ELEMENT(GST_MESSAGE_SRC(message.get()))), Ref<GError>(reported)->message);
+      const std::string text = fmt::format("{}: {}", factory_of(GST_ELEMENT(GST_MESSAGE_SRC(message.get()))),
+                                           Ref<GError>(reported)->message);
       if (fatal) throw std::runtime_error(text);
       fmt::print(stderr, "vein: warning: {}\n", text);
     }

@@ -24,7 +24,8 @@ double Progress::seconds() const {
 
 void Progress::show(std::int64_t done, std::int64_t skipped, const std::string& note) {
   const double now = seconds();
-  if (bar_ ? bar_->is_completed() || (now - last_shown_ < 0.1 && done < total_) : now - last_shown_ < 10) return;
+  if (bar_ ? bar_->is_completed() || (now - last_shown_ < 0.1 && done < total_) : now - last_shown_ < 10)
+    return;
   last_shown_ = now;
   const double rate = static_cast<double>(done - skipped) / now;
   const auto left = static_cast<std::int64_t>(rate > 0 ? static_cast<double>(total_ - done) / rate : 0);
@@ -35,7 +36,8 @@ void Progress::show(std::int64_t done, std::int64_t skipped, const std::string& 
     return;
   }
   bar_->set_option(option::PostfixText{text});
-  bar_->set_progress(static_cast<std::size_t>(100.0 * static_cast<double>(done) / static_cast<double>(total_)));
+  bar_->set_progress(
+      static_cast<std::size_t>(100.0 * static_cast<double>(done) / static_cast<double>(total_)));
 }
 
 }  // namespace vein::cli

@@ -44,9 +44,11 @@ void train(Request& request) {
   ::mallopt(M_TRIM_THRESHOLD, 1 << 30);
 
   std::optional<render::Model> start;
-  if (!request.from.empty()) start = render::decode_model(render::read_model_file(request.from), request.from);
+  if (!request.from.empty())
+    start = render::decode_model(render::read_model_file(request.from), request.from);
   const capture::Captures captures = capture::read_captures(request.data, render::kMostCaptures);
-  fmt::print(stderr, "Training on {} of the {} images in {}\n", captures.fingers.size(), captures.images, request.data);
+  fmt::print(stderr, "Training on {} of the {} images in {}\n", captures.fingers.size(), captures.images,
+             request.data);
   report_skipped(captures.unreadable, "cannot be read");
   report_skipped(captures.without_finger, "show no finger");
 
@@ -59,13 +61,15 @@ void train(Request& request) {
     const auto observe = [&](int step, const render::Losses& loss) {
       if (resumed_at < 0) {
         resumed_at = step - 1;
-        if (resumed_at > 0) fmt::print(stderr, "Going on from step {} of {}\n", resumed_at, files.checkpoint.string());
+        if (resumed_at > 0)
+          fmt::print(stderr, "Going on from step {} of {}\n", resumed_at, files.checkpoint.string());
       }
-      progress.show(step, resumed_at,
-                    fmt::format("(D {:.2f}, G {:.2f}, cycle {:.3f}, identity {:.3f}, shape {:.4f}, joint {:.3f}, "
-                                "vein {:.3f})",
-                                loss.discriminators, loss.adversarial, loss.cycle, loss.identity, loss.shape,
-                                loss.joint, loss.vein));
+      progress.show(
+          step, resumed_at,
+          fmt::format("(D {:.2f}, G {:.2f}, cycle {:.3f}, identity {:.3f}, shape {:.4f}, joint {:.3f}, "
+                      "vein {:.3f})",
+                      loss.discriminators, loss.adversarial, loss.cycle, loss.identity, loss.shape,
+                      loss.joint, loss.vein));
       return !interrupted();
     };
     finished = render::train_renderer(request.settings, captures.fingers, start, files, observe);
@@ -81,7 +85,8 @@ void add_train_renderer(CLI::App& parent) {
   CLI::App& command = *parent.add_subcommand("renderer", "Learn a scanner's look from its captures");
   command.add_option("DATA", request->data, "Folder of real captures, at any depth")->required();
   command.add_option("-o,--output", request->output, "The model to write (.safetensors)")->required();
-  CLI::Option* const from = command.add_option("--from", request->from, "Go on from this model, or from \"default\"");
+  CLI::Option* const from =
+      command.add_option("--from", request->from, "Go on from this model, or from \"default\"");
   for (const Property& property : request->settings.properties()) {
     std::visit([&](const auto& field) { add_option(command, property, field); }, property.field);
   }

@@ -1,6 +1,6 @@
 fmt = dependency('fmt', include_type: 'system')
 json = dependency('nlohmann_json', include_type: 'system')
-deflate = dependency('libdeflate', include_type: 'system')
+deflate = dependency('zlib-ng', include_type: 'system')
 threads = dependency('threads')
 
 # OpenCV's pkg-config file names every module; we link the three that we use.

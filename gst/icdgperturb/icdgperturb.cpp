@@ -22,8 +22,9 @@ class Perturb final : public Filter {
 }  // namespace
 
 bool register_icdgperturb(GstPlugin* plugin) {
-  return register_element<Perturb>(plugin, {"icdgperturb", "GstIcdgPerturb", "Intra-class diversity generator", "Filter/Effect/Video",
-                                            "Varies a finger's pose and the camera's optics; labels follow"});
+  return register_element<Perturb>(
+      plugin, {"icdgperturb", "GstIcdgPerturb", "Intra-class diversity generator", "Filter/Effect/Video",
+               "Varies a finger's pose and the camera's optics; labels follow"});
 }
 
 }  // namespace vein::gst

@@ -1,4 +1,5 @@
-// gst-launch-1.0 veintopologysrc identities=3 samples=1 ! raganrender ! pngenc ! multifilesink location=finger%d.png
+// gst-launch-1.0 veintopologysrc identities=3 samples=1 ! raganrender ! pngenc ! multifilesink
+// location=finger%d.png
 
 #include "elements.h"
 #include "render/renderer.h"
@@ -16,7 +17,8 @@ class Render final : public Filter {
 
     Properties properties() {
       // A data set records the model's hash, so the file may move.
-      const Properties own{{"model", &model, {}, "A file from `vein train renderer`, or \"default\"", Role::run}};
+      const Properties own{
+          {"model", &model, {}, "A file from `vein train renderer`, or \"default\"", Role::run}};
       return own + render.properties();
     }
   };
@@ -41,8 +43,9 @@ class Render final : public Filter {
 }  // namespace
 
 bool register_raganrender(GstPlugin* plugin) {
-  return register_element<Render>(plugin, {"raganrender", "GstRaganRender", "CascadedRA-GAN renderer", "Filter/Effect/Video",
-                                           "Turns a grown finger's maps into a near-infrared image"});
+  return register_element<Render>(
+      plugin, {"raganrender", "GstRaganRender", "CascadedRA-GAN renderer", "Filter/Effect/Video",
+               "Turns a grown finger's maps into a near-infrared image"});
 }
 
 }  // namespace vein::gst

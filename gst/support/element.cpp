@@ -20,13 +20,17 @@ const ElementType& type_of(gpointer klass) {
 }
 
 Properties common_properties(int& threads) {
-  return {{"threads", &threads, {0, 1024},
-           "Size of the worker pool, shared by all elements that name the same; 0 takes all cores", Role::run}};
+  return {{"threads",
+           &threads,
+           {0, 1024},
+           "Size of the worker pool, shared by all elements that name the same; 0 takes all cores",
+           Role::run}};
 }
 
 }  // namespace
 
-// The functions that GObject calls. Properties are numbered from 1 in table order, and then come the counters.
+// The functions that GObject calls. Properties are numbered from 1 in table order, and then come the
+// counters.
 struct ElementHooks {
   static void init_class(gpointer klass, gpointer /*data*/) {
     const ElementType& type = type_of(klass);
@@ -34,8 +38,9 @@ struct ElementHooks {
     object->set_property = set_property;
     object->get_property = get_property;
     GST_ELEMENT_CLASS(klass)->change_state = change_state;
-    gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), type.info.long_name, type.info.classification,
-                                          type.info.description, "The gst-vein authors");
+    gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), type.info.long_name,
+                                          type.info.classification, type.info.description,
+                                          "The gst-vein authors");
     std::any defaults = type.defaults;
     int threads = 0;
     guint id = 0;
@@ -45,7 +50,8 @@ struct ElementHooks {
     for (const Counter& counter : type.glue.counters) {
       const auto flags = static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
       g_object_class_install_property(
-          object, ++id, g_param_spec_uint64(counter.name, counter.name, counter.description, 0, G_MAXUINT64, 0, flags));
+          object, ++id,
+          g_param_spec_uint64(counter.name, counter.name, counter.description, 0, G_MAXUINT64, 0, flags));
     }
     type.glue.init_class(klass);
   }
@@ -97,9 +103,10 @@ struct ElementHooks {
   static GstStateChangeReturn change_state(GstElement* element, GstStateChange change) {
     Element& self = *Element::of(element);
     const bool starting = change == GST_STATE_CHANGE_READY_TO_PAUSED;
-    const GstStateChangeReturn result = !starting || guarded(element, [&] { start(self); })
-                                            ? parent_class<GstElementClass>(element).change_state(element, change)
-                                            : GST_STATE_CHANGE_FAILURE;
+    const GstStateChangeReturn result =
+        !starting || guarded(element, [&] { start(self); })
+            ? parent_class<GstElementClass>(element).change_state(element, change)
+            : GST_STATE_CHANGE_FAILURE;
     if (change == GST_STATE_CHANGE_PAUSED_TO_READY || (starting && result == GST_STATE_CHANGE_FAILURE)) {
       guarded(element, [&] { self.stop(); });
     }
@@ -107,7 +114,9 @@ struct ElementHooks {
   }
 };
 
-Element* Element::of(gpointer object) { return static_cast<Element*>(g_object_get_qdata(G_OBJECT(object), state_quark())); }
+Element* Element::of(gpointer object) {
+  return static_cast<Element*>(g_object_get_qdata(G_OBJECT(object), state_quark()));
+}
 
 nlohmann::json Element::describe() const {
   const std::scoped_lock lock(mutex_);
@@ -119,7 +128,8 @@ Properties Element::properties() { return type_->properties(settings_) + common_
 void add_pad_template(gpointer klass, GstPadDirection direction, GstCaps* caps) {
   GST_MINI_OBJECT_FLAG_SET(caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
   gst_element_class_add_pad_template(
-      GST_ELEMENT_CLASS(klass), gst_pad_template_new(direction == GST_PAD_SRC ? "src" : "sink", direction, GST_PAD_ALWAYS, caps));
+      GST_ELEMENT_CLASS(klass),
+      gst_pad_template_new(direction == GST_PAD_SRC ? "src" : "sink", direction, GST_PAD_ALWAYS, caps));
 }
 
 bool register_type(GstPlugin* plugin, ElementType type) {

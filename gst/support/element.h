@@ -1,8 +1,8 @@
 // What our sources, filters and sinks share: the GObject type, its properties, and starting and stopping.
 //
 // An element is written as a class that derives from Source, Filter or Sink, has a `Settings` struct with a
-// table of properties, and is constructed from those settings. One is made on each change from READY to PAUSED,
-// so a property that is set while playing takes effect at the next start.
+// table of properties, and is constructed from those settings. One is made on each change from READY to
+// PAUSED, so a property that is set while playing takes effect at the next start.
 #pragma once
 
 #include <gst/gst.h>
@@ -114,15 +114,17 @@ bool register_type(GstPlugin* plugin, ElementType type);
 template <class Implementation>
 bool register_element(GstPlugin* plugin, const ElementInfo& info) {
   using Settings = Implementation::Settings;
-  return register_type(plugin, {info, Implementation::glue(), Settings(),
-                                [](std::any& settings) { return std::any_cast<Settings&>(settings).properties(); },
-                                [](const std::any& settings) -> std::unique_ptr<Behaviour> {
-                                  return std::make_unique<Implementation>(std::any_cast<const Settings&>(settings));
-                                }});
+  return register_type(plugin,
+                       {info, Implementation::glue(), Settings(),
+                        [](std::any& settings) { return std::any_cast<Settings&>(settings).properties(); },
+                        [](const std::any& settings) -> std::unique_ptr<Behaviour> {
+                          return std::make_unique<Implementation>(std::any_cast<const Settings&>(settings));
+                        }});
 }
 
 // Declares the plugin `name`, whose elements `init` registers.
-#define VEIN_PLUGIN(name, description, init) \
-  GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, name, description, init, VEIN_VERSION, "MIT/X11", PACKAGE, "gst-vein")
+#define VEIN_PLUGIN(name, description, init)                                                                \
+  GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, name, description, init, VEIN_VERSION, "MIT/X11", \
+                    PACKAGE, "gst-vein")
 
 }  // namespace vein::gst

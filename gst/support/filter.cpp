@@ -1,5 +1,5 @@
-// The sink pad's thread queues jobs, and a task on the source pad pushes their results as they come, so that a
-// frame never waits for the next one. With one thread, or a live stream, the sink pad's thread does it all.
+// The sink pad's thread queues jobs, and a task on the source pad pushes their results as they come, so that
+// a frame never waits for the next one. With one thread, or a live stream, the sink pad's thread does it all.
 #include "support/filter.h"
 
 #include "support/frames.h"
@@ -26,10 +26,11 @@ class FilterElement final : public Element {
     gst_pad_set_query_function(sink_, [](GstPad*, GstObject* parent, GstQuery* query) -> gboolean {
       return state_of<FilterElement>(parent).query(query);
     });
-    gst_pad_set_activatemode_function(source_, [](GstPad*, GstObject* parent, GstPadMode mode, gboolean active) -> gboolean {
-      if (active == FALSE) state_of<FilterElement>(parent).stop_task();
-      return mode == GST_PAD_MODE_PUSH;
-    });
+    gst_pad_set_activatemode_function(
+        source_, [](GstPad*, GstObject* parent, GstPadMode mode, gboolean active) -> gboolean {
+          if (active == FALSE) state_of<FilterElement>(parent).stop_task();
+          return mode == GST_PAD_MODE_PUSH;
+        });
     for (GstPad* pad : {sink_, source_}) {
       GST_PAD_SET_PROXY_CAPS(pad);
       gst_element_add_pad(gst(), pad);
@@ -76,7 +77,8 @@ class FilterElement final : public Element {
   bool upstream_is_live() const {
     const Ref<GstQuery> latency(gst_query_new_latency());
     gboolean live = FALSE;
-    if (gst_pad_peer_query(sink_, latency.get()) != FALSE) gst_query_parse_latency(latency.get(), &live, nullptr, nullptr);
+    if (gst_pad_peer_query(sink_, latency.get()) != FALSE)
+      gst_query_parse_latency(latency.get(), &live, nullptr, nullptr);
     return live != FALSE;
   }
 

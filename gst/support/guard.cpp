@@ -32,7 +32,8 @@ void post_error(GstElement* element, const std::exception& error) noexcept {
   // LibTorch follows its message with a stack trace, which belongs in the detail.
   const char* const text = error.what();
   const std::size_t line = std::strcspn(text, "\n");
-  gst_element_message_full(element, GST_MESSAGE_ERROR, domain, code, g_utf8_make_valid(text, static_cast<gssize>(line)),
+  gst_element_message_full(element, GST_MESSAGE_ERROR, domain, code,
+                           g_utf8_make_valid(text, static_cast<gssize>(line)),
                            text[line] != '\0' ? g_utf8_make_valid(text + line + 1, -1) : nullptr, __FILE__,
                            GST_FUNCTION, __LINE__);
 }

@@ -20,12 +20,14 @@ bool attach(GstBuffer* buffer, std::shared_ptr<const Sample> sample) {
   return meta != nullptr;
 }
 
-// GStreamer's matrix works between the corners of two rectangles. Its flips count from pixel centres, as we do,
-// but its scaling counts from the frame's edge, which lies half a pixel further out.
+// GStreamer's matrix works between the corners of two rectangles. Its flips count from pixel centres, as we
+// do, but its scaling counts from the frame's edge, which lies half a pixel further out.
 Affine affine_of(const GstVideoMetaTransformMatrix& transform) {
   const auto& m = transform.matrix;
   const auto to_centres = [](const float* row) { return 0.5F * (std::abs(row[0]) + std::abs(row[1]) - 1); };
-  const auto corner = [](const GstVideoRectangle& r) { return Point{static_cast<float>(r.x), static_cast<float>(r.y)}; };
+  const auto corner = [](const GstVideoRectangle& r) {
+    return Point{static_cast<float>(r.x), static_cast<float>(r.y)};
+  };
   return Affine::shift(corner(transform.in_rectangle) * -1.0F)
       .then({m[0][0], m[0][1], m[0][2] + to_centres(m[0]), m[1][0], m[1][1], m[1][2] + to_centres(m[1])})
       .then(Affine::shift(corner(transform.out_rectangle)));
@@ -42,7 +44,8 @@ std::shared_ptr<const Sample> transformed(const std::shared_ptr<const Sample>& s
 
   auto moved = std::make_shared<Sample>(*sample);
   moved->history.push_back(
-      {"video_transform", {{"xx", a.xx}, {"xy", a.xy}, {"x0", a.x0}, {"yx", a.yx}, {"yy", a.yy}, {"y0", a.y0}}});
+      {"video_transform",
+       {{"xx", a.xx}, {"xy", a.xy}, {"x0", a.x0}, {"yx", a.yx}, {"yy", a.yy}, {"y0", a.y0}}});
   const bool holds = affine && sample->labels && sample->labels->size() == from;
   moved->labels = holds ? std::optional(sample->labels->warped(Warp(a), to, false)) : std::nullopt;
   return moved;
@@ -68,8 +71,8 @@ const GstMetaInfo* meta_info() {
       return TRUE;
     };
     const auto release = [](GstMeta* meta, GstBuffer*) { std::destroy_at(&as_ours(meta).sample); };
-    return gst_meta_register(gst_meta_api_type_register("GstVeinSampleMetaAPI", tags.data()), "GstVeinSampleMeta",
-                             sizeof(SampleMeta), init, release, transform_meta);
+    return gst_meta_register(gst_meta_api_type_register("GstVeinSampleMetaAPI", tags.data()),
+                             "GstVeinSampleMeta", sizeof(SampleMeta), init, release, transform_meta);
   }();
   return info;
 }

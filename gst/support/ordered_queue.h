@@ -26,7 +26,8 @@ class OrderedQueue {
   // Whether the next result is there. Only the consumer may ask.
   bool ready() const {
     const std::scoped_lock lock(mutex_);
-    return !results_.empty() && results_.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    return !results_.empty() &&
+           results_.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   }
 
   // Waits for room. Returns false if the queue is closed.
@@ -36,8 +37,9 @@ class OrderedQueue {
     if (closed_) return false;
     if (pool_) {
       // The job, and the buffer that it holds, are let go before its result is seen.
-      auto task = std::make_shared<std::packaged_task<Result()>>(
-          [this, job = std::move(job)]() mutable { return clearing_ ? (job = nullptr, Result()) : std::exchange(job, nullptr)(); });
+      auto task = std::make_shared<std::packaged_task<Result()>>([this, job = std::move(job)]() mutable {
+        return clearing_ ? (job = nullptr, Result()) : std::exchange(job, nullptr)();
+      });
       results_.push_back(task->get_future());
       pool_->run([task] { (*task)(); });
     } else {
@@ -56,7 +58,8 @@ class OrderedQueue {
     if (closed_) return false;
     std::future<Result> result = std::move(results_.front());
     lock.unlock();
-    const std::unique_ptr<OrderedQueue, void (*)(OrderedQueue*)> pop_after(this, [](OrderedQueue* queue) { queue->pop(); });
+    const std::unique_ptr<OrderedQueue, void (*)(OrderedQueue*)> pop_after(
+        this, [](OrderedQueue* queue) { queue->pop(); });
     result.wait();
     use(result);
     return true;

@@ -6,7 +6,8 @@
 namespace vein::gst {
 namespace {
 
-constexpr auto kFlags = static_cast<GParamFlags>(G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY);
+constexpr auto kFlags =
+    static_cast<GParamFlags>(G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY);
 
 template <class... Cases>
 struct Overloaded : Cases... {
@@ -22,14 +23,17 @@ GParamSpec* number_spec(GType parent, const Property& property, Number value) {
       G_PARAM_SPEC_CLASS(klass)->value_validate = nullptr;
       G_PARAM_SPEC_CLASS(klass)->value_is_valid = nullptr;
     };
-    return g_type_register_static_simple(parent, (std::string("Vein") + query.type_name).c_str(), query.class_size,
-                                         accept_all, query.instance_size, nullptr, GTypeFlags{});
+    return g_type_register_static_simple(parent, (std::string("Vein") + query.type_name).c_str(),
+                                         query.class_size, accept_all, query.instance_size, nullptr,
+                                         GTypeFlags{});
   }();
-  auto* const spec =
-      static_cast<Spec*>(g_param_spec_internal(type, property.name, property.name, property.description, kFlags));
+  auto* const spec = static_cast<Spec*>(
+      g_param_spec_internal(type, property.name, property.name, property.description, kFlags));
   constexpr Number kLargest = std::numeric_limits<Number>::max();
   spec->minimum = static_cast<Number>(property.range.low);
-  spec->maximum = property.range.high >= static_cast<double>(kLargest) ? kLargest : static_cast<Number>(property.range.high);
+  spec->maximum = property.range.high >= static_cast<double>(kLargest)
+                      ? kLargest
+                      : static_cast<Number>(property.range.high);
   spec->default_value = value;
   return &spec->parent_instance;
 }
@@ -53,7 +57,9 @@ GParamSpec* make_spec(const Property& property, const char* type_name) {
       Overloaded{
           [&](bool* field) { return g_param_spec_boolean(name, name, blurb, *field, kFlags); },
           [&](int* field) { return number_spec<GParamSpecInt>(G_TYPE_PARAM_INT, property, *field); },
-          [&](std::int64_t* field) { return number_spec<GParamSpecInt64>(G_TYPE_PARAM_INT64, property, *field); },
+          [&](std::int64_t* field) {
+            return number_spec<GParamSpecInt64>(G_TYPE_PARAM_INT64, property, *field);
+          },
           [&](double* field) { return number_spec<GParamSpecDouble>(G_TYPE_PARAM_DOUBLE, property, *field); },
           [&](std::string* field) { return g_param_spec_string(name, name, blurb, field->c_str(), kFlags); },
           [&](const Choice& choice) {

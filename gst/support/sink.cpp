@@ -84,12 +84,16 @@ class SinkElement final : public Element {
 void init_class(gpointer klass) {
   add_pad_template(klass, GST_PAD_SINK, frame_caps().get());
   GstBaseSinkClass& base = *GST_BASE_SINK_CLASS(klass);
-  base.set_caps = [](GstBaseSink* sink, GstCaps* caps) -> gboolean { return state_of<SinkElement>(sink).set_caps(caps); };
+  base.set_caps = [](GstBaseSink* sink, GstCaps* caps) -> gboolean {
+    return state_of<SinkElement>(sink).set_caps(caps);
+  };
   base.propose_allocation = [](GstBaseSink*, GstQuery* query) -> gboolean {
     gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
     return TRUE;
   };
-  base.render = [](GstBaseSink* sink, GstBuffer* buffer) { return state_of<SinkElement>(sink).render(buffer); };
+  base.render = [](GstBaseSink* sink, GstBuffer* buffer) {
+    return state_of<SinkElement>(sink).render(buffer);
+  };
   base.event = [](GstBaseSink* sink, GstEvent* event) -> gboolean {
     if (GST_EVENT_TYPE(event) == GST_EVENT_EOS && !state_of<SinkElement>(sink).finish(true)) {
       gst_event_unref(event);
@@ -105,7 +109,8 @@ Glue Sink::glue() {
   return {GST_TYPE_BASE_SINK,
           init_class,
           make_state<SinkElement>,
-          {{"written", "Frames that have been stored"}, {"skipped", "Frames that arrived but were already stored"}}};
+          {{"written", "Frames that have been stored"},
+           {"skipped", "Frames that arrived but were already stored"}}};
 }
 
 }  // namespace vein::gst

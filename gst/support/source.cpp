@@ -53,7 +53,8 @@ class SourceElement final : public Element, public SourceControl {
 
   GstClockTime frame_time() const {
     const std::scoped_lock lock(shared_);
-    return info_.fps_n > 0 ? gst_util_uint64_scale(GST_SECOND, info_.fps_d, info_.fps_n) : GST_CLOCK_TIME_NONE;
+    return info_.fps_n > 0 ? gst_util_uint64_scale(GST_SECOND, info_.fps_d, info_.fps_n)
+                           : GST_CLOCK_TIME_NONE;
   }
 
   GstFlowReturn create(GstBuffer** out) {
@@ -66,11 +67,12 @@ class SourceElement final : public Element, public SourceControl {
     }
     if (state.source->live()) drop_late_frames();
     while (!state.jobs.full() && find_wanted_frame()) {
-      state.jobs.put([number = state.ahead, make = state.source->job(state.ahead, {info_.width, info_.height})] {
-        Ref<GstBuffer> buffer = to_buffer(make());
-        GST_BUFFER_OFFSET(buffer.get()) = number;
-        return buffer;
-      });
+      state.jobs.put(
+          [number = state.ahead, make = state.source->job(state.ahead, {info_.width, info_.height})] {
+            Ref<GstBuffer> buffer = to_buffer(make());
+            GST_BUFFER_OFFSET(buffer.get()) = number;
+            return buffer;
+          });
       ++state.ahead;
     }
     if (state.jobs.empty()) return GST_FLOW_EOS;
@@ -122,7 +124,8 @@ class SourceElement final : public Element, public SourceControl {
   }
 
   GstClockTime time_of(std::int64_t frame) const {
-    return state_->anchor.time + gst_util_uint64_scale(frame - state_->anchor.frame, info_.fps_d * GST_SECOND, info_.fps_n);
+    return state_->anchor.time +
+           gst_util_uint64_scale(frame - state_->anchor.frame, info_.fps_d * GST_SECOND, info_.fps_n);
   }
 
   // Frame times are rounded down, so a frame's own time may lie a nanosecond before its exact start.
@@ -164,15 +167,17 @@ class SourceElement final : public Element, public SourceControl {
     // The warnings grow rarer, so that a consumer that is always slow does not flood the bus.
     const std::uint64_t before = counter("dropped").fetch_add(lost);
     if (std::bit_width(before + lost) == std::bit_width(before)) return;
-    GST_ELEMENT_WARNING(gst(), CORE, CLOCK,
-                        ("downstream is too slow for the live frame rate: %" G_GUINT64_FORMAT " frames dropped so far",
-                         before + lost),
-                        ("Lower the frame rate, or set is-live=false to wait instead"));
+    GST_ELEMENT_WARNING(
+        gst(), CORE, CLOCK,
+        ("downstream is too slow for the live frame rate: %" G_GUINT64_FORMAT " frames dropped so far",
+         before + lost),
+        ("Lower the frame rate, or set is-live=false to wait instead"));
   }
 
   std::unique_ptr<State> state_;
   std::atomic<int> samples_ = 0;
-  mutable std::mutex shared_;  // guards what follows, which other threads use; no other lock is taken under it
+  mutable std::mutex
+      shared_;  // guards what follows, which other threads use; no other lock is taken under it
   GstVideoInfo info_{};
   std::function<bool(std::int64_t)> done_;
 };
@@ -188,7 +193,8 @@ GstCaps* fixate(GstBaseSrc* source, GstCaps* caps) {
 
 gboolean query(GstBaseSrc* source, GstQuery* query) {
   const GstClockTime frame = state_of<SourceElement>(source).frame_time();
-  if (GST_QUERY_TYPE(query) == GST_QUERY_LATENCY && gst_base_src_is_live(source) != FALSE && GST_CLOCK_TIME_IS_VALID(frame)) {
+  if (GST_QUERY_TYPE(query) == GST_QUERY_LATENCY && gst_base_src_is_live(source) != FALSE &&
+      GST_CLOCK_TIME_IS_VALID(frame)) {
     gst_query_set_latency(query, TRUE, frame, GST_CLOCK_TIME_NONE);
     return TRUE;
   }
@@ -197,9 +203,9 @@ gboolean query(GstBaseSrc* source, GstQuery* query) {
 
 void init_class(gpointer klass) {
   const Ref<GstCaps> caps = frame_caps();
-  gst_caps_set_simple(caps.get(), "width", GST_TYPE_INT_RANGE, kSmallestSide, kMaxSide, "height", GST_TYPE_INT_RANGE,
-                      kSmallestSide, kMaxSide, "framerate", GST_TYPE_FRACTION_RANGE, 1, 3600, G_MAXINT, 1,
-                      "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, nullptr);
+  gst_caps_set_simple(caps.get(), "width", GST_TYPE_INT_RANGE, kSmallestSide, kMaxSide, "height",
+                      GST_TYPE_INT_RANGE, kSmallestSide, kMaxSide, "framerate", GST_TYPE_FRACTION_RANGE, 1,
+                      3600, G_MAXINT, 1, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, nullptr);
   add_pad_template(klass, GST_PAD_SRC, caps.get());
 
   GstBaseSrcClass& base = *GST_BASE_SRC_CLASS(klass);

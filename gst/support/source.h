@@ -5,8 +5,8 @@
 
 namespace vein::gst {
 
-// Makes a numbered run of frames, each of which can be made alone. Its identities follow one another, with the
-// same number of samples each.
+// Makes a numbered run of frames, each of which can be made alone. Its identities follow one another, with
+// the same number of samples each.
 class Source : public Behaviour {
  public:
   static Glue glue();

@@ -22,7 +22,8 @@ std::vector<Ref<GstPad>> across(GstPad* pad) {
 
 bool is_stock_filter(GstElement* element) {
   const char* const kind = gst_element_get_metadata(element, GST_ELEMENT_METADATA_KLASS);
-  return kind != nullptr && std::string_view(kind).find("Filter") != std::string_view::npos && !GST_IS_BIN(element);
+  return kind != nullptr && std::string_view(kind).find("Filter") != std::string_view::npos &&
+         !GST_IS_BIN(element);
 }
 
 // The properties that have been changed from their defaults, less those that cannot change a pixel.
@@ -31,13 +32,15 @@ nlohmann::json changed_properties(GstElement* element) {
   guint count = 0;
   const Ref<GParamSpec*> specs(g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count));
   for (GParamSpec* spec : std::span(specs.get(), count)) {
-    if ((spec->flags & G_PARAM_READWRITE) != G_PARAM_READWRITE || g_type_is_a(GST_TYPE_BASE_TRANSFORM, spec->owner_type) ||
-        G_TYPE_IS_OBJECT(spec->value_type) || g_str_equal(spec->name, "n-threads")) {
+    if ((spec->flags & G_PARAM_READWRITE) != G_PARAM_READWRITE ||
+        g_type_is_a(GST_TYPE_BASE_TRANSFORM, spec->owner_type) || G_TYPE_IS_OBJECT(spec->value_type) ||
+        g_str_equal(spec->name, "n-threads")) {
       continue;
     }
     GValue value = G_VALUE_INIT;
     g_object_get_property(G_OBJECT(element), spec->name, &value);
-    const Ref<gchar> text(g_param_value_defaults(spec, &value) != FALSE ? nullptr : gst_value_serialize(&value));
+    const Ref<gchar> text(g_param_value_defaults(spec, &value) != FALSE ? nullptr
+                                                                        : gst_value_serialize(&value));
     if (text) changed[spec->name] = text.get();
     g_value_unset(&value);
   }

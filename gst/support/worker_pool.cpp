@@ -18,7 +18,8 @@ std::shared_ptr<WorkerPool> WorkerPool::shared(int threads) {
 }
 
 WorkerPool::WorkerPool(int threads) {
-  for (int i = 0; i < threads; ++i) threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
+  for (int i = 0; i < threads; ++i)
+    threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
 }
 
 void WorkerPool::run(std::function<void()> job) {

@@ -1,4 +1,5 @@
-// gst-launch-1.0 veintopologysrc identities=3 samples=1 ! raganrender ! veinoverlay ! pngenc ! multifilesink location=labels%d.png
+// gst-launch-1.0 veintopologysrc identities=3 samples=1 ! raganrender ! veinoverlay ! pngenc ! multifilesink
+// location=labels%d.png
 
 #include "core/overlay.h"
 #include "elements.h"
@@ -22,8 +23,8 @@ class Overlay final : public Filter {
 }  // namespace
 
 bool register_veinoverlay(GstPlugin* plugin) {
-  return register_element<Overlay>(plugin, {"veinoverlay", "GstVeinOverlay", "Finger-vein label overlay", "Filter/Editor/Video",
-                                            "Draws a sample's labels on its frame"});
+  return register_element<Overlay>(plugin, {"veinoverlay", "GstVeinOverlay", "Finger-vein label overlay",
+                                            "Filter/Editor/Video", "Draws a sample's labels on its frame"});
 }
 
 }  // namespace vein::gst

@@ -1,4 +1,5 @@
-// gst-launch-1.0 veintopologysrc identities=3 samples=2 ! icdgperturb ! raganrender ! icdgperturb ! veinsink location=out
+// gst-launch-1.0 veintopologysrc identities=3 samples=2 ! icdgperturb ! raganrender ! icdgperturb ! veinsink
+// location=out
 
 #include "core/error.h"
 #include "dataset/writer.h"
@@ -23,23 +24,27 @@ class DatasetSink final : public Sink {
   using Settings = dataset::WriterSettings;
 
   explicit DatasetSink(Settings settings) : settings_(std::move(settings)) {
-    if (settings_.location.empty()) throw Error(Error::Kind::settings, "location is not set: give a folder to write to");
+    if (settings_.location.empty())
+      throw Error(Error::Kind::settings, "location is not set: give a folder to write to");
   }
 
   void open(const Upstream& upstream, const Sample& first, Size size) override {
     if (!upstream.sources.empty() && !first.labels) {
-      throw Error(Error::Kind::input,
-                  "the frames have lost their labels on the way from {}: remove the element that drops metadata. "
-                  "videoscale, videocrop, videoflip, videoconvert, queue and tee keep it",
-                  GST_OBJECT_NAME(upstream.sources.front().get()));
+      throw Error(
+          Error::Kind::input,
+          "the frames have lost their labels on the way from {}: remove the element that drops metadata. "
+          "videoscale, videocrop, videoflip, videoconvert, queue and tee keep it",
+          GST_OBJECT_NAME(upstream.sources.front().get()));
     }
     writer_ = std::make_shared<dataset::Writer>(
-        settings_, dataset::Manifest{first.origin, first.key.seed, size, samples_per_identity(upstream), upstream.settings});
+        settings_, dataset::Manifest{first.origin, first.key.seed, size, samples_per_identity(upstream),
+                                     upstream.settings});
     if (upstream.branches || upstream.sources.empty()) return;
-    Upstream::control(upstream.sources.front()).skip_identities([weak = std::weak_ptr(writer_)](std::int64_t identity) {
-      const std::shared_ptr<dataset::Writer> writer = weak.lock();
-      return writer && writer->complete(identity);
-    });
+    Upstream::control(upstream.sources.front())
+        .skip_identities([weak = std::weak_ptr(writer_)](std::int64_t identity) {
+          const std::shared_ptr<dataset::Writer> writer = weak.lock();
+          return writer && writer->complete(identity);
+        });
   }
 
   bool wants(const Sample& sample) override {
@@ -67,8 +72,9 @@ class DatasetSink final : public Sink {
 }  // namespace
 
 bool register_veinsink(GstPlugin* plugin) {
-  return register_element<DatasetSink>(plugin, {"veinsink", "GstVeinSink", "Finger-vein data set writer", "Sink/File",
-                                                "Writes frames and their labels as a data set, and resumes one that is unfinished"});
+  return register_element<DatasetSink>(
+      plugin, {"veinsink", "GstVeinSink", "Finger-vein data set writer", "Sink/File",
+               "Writes frames and their labels as a data set, and resumes one that is unfinished"});
 }
 
 }  // namespace vein::gst

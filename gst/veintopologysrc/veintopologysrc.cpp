@@ -22,11 +22,19 @@ class TopologySource final : public Source {
     Properties properties() {
       const Properties own{
           {"identities", &identities, {1, kLargestInt}, "Number of fingers", Role::run},
-          {"first-identity", &first_identity, {0, kLargestInt}, "Number of the first finger; any range can be made alone", Role::run},
+          {"first-identity",
+           &first_identity,
+           {0, kLargestInt},
+           "Number of the first finger; any range can be made alone",
+           Role::run},
           {"samples", &samples, {1, 1e6}, "Samples of each finger"},
           {"seed", &seed, kSeedRange, "Another seed gives other fingers"},
           {"epoch", &epoch, {0, kLargestInt}, "Another epoch gives new samples of the same fingers"},
-          {"is-live", &live, {}, "Keep to the frame rate like a camera, and drop frames when late", Role::run},
+          {"is-live",
+           &live,
+           {},
+           "Keep to the frame rate like a camera, and drop frames when late",
+           Role::run},
       };
       return own + growth.properties() + camera.properties();
     }
@@ -42,11 +50,14 @@ class TopologySource final : public Source {
   }
 
   std::function<Frame()> job(std::int64_t frame, Size size) override {
-    const Key key{static_cast<std::uint64_t>(settings_.seed), identity_of(frame), frame % settings_.samples, settings_.epoch};
+    const Key key{static_cast<std::uint64_t>(settings_.seed), identity_of(frame), frame % settings_.samples,
+                  settings_.epoch};
     if (std::exchange(grown_, key.identity) != key.identity) {
       finger_ = std::make_shared<const topology::Finger>(topology::grow(settings_.growth, key));
     }
-    return [finger = finger_, camera = settings_.camera, key, size] { return topology::show(finger, camera, key, size); };
+    return [finger = finger_, camera = settings_.camera, key, size] {
+      return topology::show(finger, camera, key, size);
+    };
   }
 
  private:
@@ -58,8 +69,9 @@ class TopologySource final : public Source {
 }  // namespace
 
 bool register_veintopologysrc(GstPlugin* plugin) {
-  return register_element<TopologySource>(plugin, {"veintopologysrc", "GstVeinTopologySrc", "Finger-vein topology source", "Source/Video",
-                                                   "Grows fingers and their veins, and gives each sample its maps and landmarks"});
+  return register_element<TopologySource>(
+      plugin, {"veintopologysrc", "GstVeinTopologySrc", "Finger-vein topology source", "Source/Video",
+               "Grows fingers and their veins, and gives each sample its maps and landmarks"});
 }
 
 }  // namespace vein::gst

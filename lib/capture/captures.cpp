@@ -78,8 +78,8 @@ double white_of_deep_images(const std::vector<cv::Mat>& images) {
 Captures read_captures(const fs::path& folder, std::size_t most) {
   const std::vector<fs::path> all = list_images(folder);
   if (all.empty()) {
-    throw Error(Error::Kind::input, "{} holds no image. Give a folder of BMP, PNG, JPEG, TIFF or PGM captures",
-                folder.string());
+    throw Error(Error::Kind::input,
+                "{} holds no image. Give a folder of BMP, PNG, JPEG, TIFF or PGM captures", folder.string());
   }
   std::vector<fs::path> paths;
   std::vector<cv::Mat> images;

@@ -79,15 +79,12 @@ void keep_longest_stretch(Candidate& found, int height) {
 
 // `image` shows the finger brighter than its background.
 Candidate find_lying(const cv::Mat1f& image) {
-  // Opening removes thin bright lines: parts of the rig, and glints.
-  cv::Mat1f opened;
-  cv::morphologyEx(image, opened, cv::MORPH_OPEN, cv::Mat1b(5, 1, 1));
   cv::Mat1f step;
   const cv::Mat1f kernel = (cv::Mat1f(2 * kStepReach + 1, 1) << -0.4F, -0.6F, 0.0F, 0.6F, 0.4F);
-  cv::filter2D(opened, step, CV_32F, kernel, {-1, -1}, 0, cv::BORDER_REPLICATE);
+  cv::filter2D(image, step, CV_32F, kernel, {-1, -1}, 0, cv::BORDER_REPLICATE);
 
   cv::Mat1f profile;
-  cv::reduce(opened, profile, 1, cv::REDUCE_AVG);
+  cv::reduce(image, profile, 1, cv::REDUCE_AVG);
   cv::GaussianBlur(profile, profile, {1, 0}, 0.1, image.rows / 8.0, cv::BORDER_CONSTANT);
   cv::Point brightest;
   cv::minMaxLoc(profile, nullptr, nullptr, nullptr, &brightest);
@@ -115,7 +112,8 @@ Band band_of(const Candidate& found, const cv::Mat1b& lying, cv::Size working) {
   const float along = static_cast<float>(lying.cols) / static_cast<float>(working.width);
   const float across = static_cast<float>(lying.rows) / static_cast<float>(working.height);
   const int first = static_cast<int>(static_cast<float>(found.columns.start) * along);
-  const int end = std::min(static_cast<int>(std::lround(static_cast<float>(found.columns.end) * along)), lying.cols);
+  const int end =
+      std::min(static_cast<int>(std::lround(static_cast<float>(found.columns.end) * along)), lying.cols);
   const auto edge = [&](const Trace& path, float sign) {
     cv::Mat1f rows(1, end - first);
     for (int x = first; x < end; ++x) {
@@ -140,9 +138,11 @@ Band band_of(const Candidate& found, const cv::Mat1b& lying, cv::Size working) {
 bool finger_shaped(const Candidate& found, cv::Size working) {
   const int columns = found.columns.size();
   int area = 0;
-  for (int x = found.columns.start; x < found.columns.end; ++x) area += found.bottom.rows[x] - found.top.rows[x];
+  for (int x = found.columns.start; x < found.columns.end; ++x)
+    area += found.bottom.rows[x] - found.top.rows[x];
   const int x = (found.columns.start + found.columns.end) / 2;
-  const bool central = found.top.rows[x] < 0.6 * working.height && found.bottom.rows[x] > 0.4 * working.height;
+  const bool central =
+      found.top.rows[x] < 0.6 * working.height && found.bottom.rows[x] > 0.4 * working.height;
   return central && columns >= 0.4 * working.width && area < columns * columns &&
          found.score > 2 * kWeakestEdge * static_cast<float>(columns);
 }
@@ -151,7 +151,8 @@ bool finger_shaped(const Candidate& found, cv::Size working) {
 
 std::optional<Band> find_edges(GreyView frame) {
   const cv::Mat1b pixels = as_mat(frame);
-  const double shrink = std::min(1.0, static_cast<double>(kWorkingSide) / std::max(frame.width, frame.height));
+  const double shrink =
+      std::min(1.0, static_cast<double>(kWorkingSide) / std::max(frame.width, frame.height));
   const cv::Size size(cvRound(frame.width * shrink), cvRound(frame.height * shrink));
   if (std::min(size.width, size.height) < 16) return std::nullopt;
 
@@ -159,14 +160,17 @@ std::optional<Band> find_edges(GreyView frame) {
   cv::resize(pixels, small, size, 0, 0, cv::INTER_AREA);
   double brightest = 0;
   cv::minMaxLoc(small, nullptr, &brightest);
-  // The root lifts the edge of a dim finger; the floor keeps the noise of an empty frame from being lifted too.
+  // The root lifts the edge of a dim finger; the floor keeps the noise of an empty frame from being lifted
+  // too.
   cv::Mat1f image;
   small.convertTo(image, CV_32F, 1.0 / std::max(brightest, 64.0));
   cv::sqrt(image, image);
 
   Candidate best;
   for (const bool upright : {false, true}) {
-    const cv::Mat1f lying = upright ? cv::Mat1f(image.t()) : image;
+    // Opening removes thin bright lines: parts of the rig, and glints.
+    cv::Mat1f lying;
+    cv::morphologyEx(upright ? cv::Mat1f(image.t()) : image, lying, cv::MORPH_OPEN, cv::Mat1b(5, 1, 1));
     for (const bool bright : {true, false}) {
       Candidate found = find_lying(bright ? lying : cv::Mat1f(1 - lying));
       found.upright = upright;

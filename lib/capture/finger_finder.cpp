@@ -31,7 +31,8 @@ void measure(FoundFinger& finger) {
 // Fingers narrow towards the tip.
 void turn_tip_to_the_right(FoundFinger& finger) {
   const int middle = (finger.first + finger.last) / 2;
-  if (mean_width(finger.band, finger.first, middle) >= mean_width(finger.band, middle, finger.last + 1)) return;
+  if (mean_width(finger.band, finger.first, middle) >= mean_width(finger.band, middle, finger.last + 1))
+    return;
   const cv::Mat pixels = as_mat(finger.picture.view());
   cv::flip(pixels, pixels, -1);
   std::ranges::reverse(finger.band.centre);
@@ -46,7 +47,8 @@ cv::Mat1f glow(const FoundFinger& finger) {
   cv::Mat1f profile(1, finger.last - finger.first + 1);
   for (int x = finger.first; x <= finger.last; ++x) {
     const auto row = [&](float across) {
-      return std::clamp(cvRound(finger.band.centre[x] + across * finger.band.half_width[x]), 0, pixels.rows - 1);
+      return std::clamp(cvRound(finger.band.centre[x] + across * finger.band.half_width[x]), 0,
+                        pixels.rows - 1);
     };
     const double mean = cv::mean(pixels(cv::Range(row(-0.6F), row(0.6F) + 1), cv::Range(x, x + 1)))[0];
     profile(x - finger.first) = static_cast<float>(std::log2(mean + 8));

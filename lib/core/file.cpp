@@ -54,12 +54,13 @@ std::string read_file(const fs::path& path, std::uintmax_t most_bytes) {
   const std::uintmax_t size = fs::file_size(path, error);
   if (error) throw Error(Error::Kind::read, "cannot read {}: {}", path.string(), error.message());
   if (size > most_bytes) {
-    throw Error(Error::Kind::read, "cannot read {}: its {} bytes are above the limit of {}", path.string(), size,
-                most_bytes);
+    throw Error(Error::Kind::read, "cannot read {}: its {} bytes are above the limit of {}", path.string(),
+                size, most_bytes);
   }
   std::string bytes(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
-    throw Error(Error::Kind::read, "cannot read {}: {}", path.string(), std::generic_category().message(errno));
+    throw Error(Error::Kind::read, "cannot read {}: {}", path.string(),
+                std::generic_category().message(errno));
   }
   return bytes;
 }

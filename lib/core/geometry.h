@@ -21,7 +21,8 @@ VEIN_HOST_DEVICE inline float dot(Point a, Point b) { return a.x * b.x + a.y * b
 VEIN_HOST_DEVICE inline float length(Point a) { return std::sqrt(dot(a, a)); }
 VEIN_HOST_DEVICE inline Point mix(Point a, Point b, float t) { return a + (b - a) * t; }
 
-// Corners in the order in which they appear in an upright cut: top left, top right, bottom right, bottom left.
+// Corners in the order in which they appear in an upright cut: top left, top right, bottom right, bottom
+// left.
 using Quad = std::array<Point, 4>;
 
 struct Size {
@@ -29,7 +30,9 @@ struct Size {
   int height = 0;
 
   bool operator==(const Size&) const = default;
-  Point centre() const { return {0.5F * static_cast<float>(width - 1), 0.5F * static_cast<float>(height - 1)}; }
+  Point centre() const {
+    return {0.5F * static_cast<float>(width - 1), 0.5F * static_cast<float>(height - 1)};
+  }
 };
 
 // The pixels with left <= x < right and top <= y < bottom.

@@ -29,7 +29,8 @@ class Upsampled {
     VEIN_HOST_DEVICE float operator()(int x, int y) const {
       const float node = greater((static_cast<float>(y) + 0.5F) * per_pixel - 0.5F, 0.0F);
       const int above = static_cast<int>(node);
-      return mix(rows(x, above), rows(x, lesser(above + 1, rows.height - 1)), node - static_cast<float>(above));
+      return mix(rows(x, above), rows(x, lesser(above + 1, rows.height - 1)),
+                 node - static_cast<float>(above));
     }
   };
 

@@ -25,7 +25,9 @@ struct Outline {
 // OpenCV draws between pixels when given this many bits of fraction.
 constexpr int kFractionBits = 4;
 
-cv::Point fixed(Point p) { return {cvRound(p.x * (1 << kFractionBits)), cvRound(p.y * (1 << kFractionBits))}; }
+cv::Point fixed(Point p) {
+  return {cvRound(p.x * (1 << kFractionBits)), cvRound(p.y * (1 << kFractionBits))};
+}
 
 void draw_labels(const OverlaySettings& settings, const Labels& labels, Grey& picture) {
   const int solid = (settings.veins ? kVein : 0) | (settings.finger ? kFinger : 0);

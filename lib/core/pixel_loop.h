@@ -37,7 +37,7 @@ template <class Body>
 
 template <class Body>
 [[gnu::flatten, gnu::target("avx512f,avx512bw,avx512vl,avx512dq")]] void loop_avx512(Rect area,
-                                                                                    const Body& body) {
+                                                                                     const Body& body) {
   loop(area, body);
 }
 #endif
@@ -60,8 +60,8 @@ void fill(View<T> out, Rect area, const Rule& rule) {
   for_each_pixel(area, [out, rule](int x, int y) { out(x, y) = rule(x, y); });
 }
 
-// The pixels of a frame that lie within `reach` of `centre`, widened to whole vectors: a small rule costs less
-// over a few more pixels than in a scalar tail.
+// The pixels of a frame that lie within `reach` of `centre`, widened to whole vectors: a small rule costs
+// less over a few more pixels than in a scalar tail.
 Rect vector_area(Point centre, Point reach, Size frame);
 
 // The image whose pixel (x, y) is rule(x, y).

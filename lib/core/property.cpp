@@ -41,7 +41,8 @@ void check_ranges(const Properties& properties) {
 
 void check_order(const char* low_name, double low, const char* high_name, double high) {
   if (low <= high) return;
-  throw Error(Error::Kind::settings, "{}={} is above {}={}: change one of them", low_name, low, high_name, high);
+  throw Error(Error::Kind::settings, "{}={} is above {}={}: change one of them", low_name, low, high_name,
+              high);
 }
 
 nlohmann::json settings_of(const Properties& properties) {

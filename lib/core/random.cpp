@@ -18,7 +18,9 @@ std::uint64_t scramble(std::uint64_t z) {
 
 Random::Random(std::uint64_t seed) : stream_(scramble(seed + kGolden)) {}
 
-Random Random::at(std::uint64_t coordinate) const { return Random(stream_ ^ scramble(~coordinate * kGolden)); }
+Random Random::at(std::uint64_t coordinate) const {
+  return Random(stream_ ^ scramble(~coordinate * kGolden));
+}
 
 Random Random::at(std::string_view name) const {
   Random stream = at(name.size());

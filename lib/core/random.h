@@ -36,7 +36,8 @@ class Random {
 class Noise {
  public:
   explicit Noise(Random random)
-      : first_(static_cast<std::uint32_t>(random.bits())), second_(static_cast<std::uint32_t>(random.bits())) {}
+      : first_(static_cast<std::uint32_t>(random.bits())),
+        second_(static_cast<std::uint32_t>(random.bits())) {}
 
   VEIN_HOST_DEVICE float operator()(int x, int y) const {
     std::uint32_t h = (static_cast<std::uint32_t>(x) + (static_cast<std::uint32_t>(y) << 16U)) ^ first_;

@@ -79,7 +79,8 @@ UndoEdge undo(const FrameEdge& edge) { return {edge.size.centre() * 2.0F, edge.r
 Point swirled(const Swirl& swirl, Point point) {
   const UndoSwirl rule = undo(swirl);
   float near = 0;
-  float far = rule.radians_at_rim * length(point - swirl.centre) / std::min(swirl.semi_axes.x, swirl.semi_axes.y);
+  float far =
+      rule.radians_at_rim * length(point - swirl.centre) / std::min(swirl.semi_axes.x, swirl.semi_axes.y);
   for (int i = 0; i < 20; ++i) {
     const float middle = 0.5F * (near + far);
     (std::abs(middle) < std::abs(rule.angle_at(rule.turned(point, middle))) ? near : far) = middle;
@@ -112,7 +113,8 @@ Warp Warp::then(const Warp& next) const {
 }
 
 bool Warp::moves_all_alike() const {
-  return std::ranges::none_of(motions_, [](const Motion& m) { return std::holds_alternative<CylinderRoll>(m); });
+  return std::ranges::none_of(motions_,
+                              [](const Motion& m) { return std::holds_alternative<CylinderRoll>(m); });
 }
 
 float Warp::magnification() const {

@@ -26,7 +26,9 @@ void add_values(pugi::xml_node node, const Operation& operation) {
 
 // The authors' summary. Where a stage ran twice, angles and shifts add up and scales multiply.
 void add_summary(pugi::xml_node node, const std::vector<Operation>& history) {
-  const auto applied = [&](std::string_view name) { return std::ranges::count(history, name, &Operation::name) > 0; };
+  const auto applied = [&](std::string_view name) {
+    return std::ranges::count(history, name, &Operation::name) > 0;
+  };
   const auto combined = [&](std::string_view name, std::string_view value, double total, auto combine) {
     for (const Operation& operation : history) {
       if (operation.name == name) total = combine(total, operation.value(value).value());

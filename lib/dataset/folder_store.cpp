@@ -78,7 +78,8 @@ void FolderStore::fill(Preview& preview) const {
     if (!preview.wants(*identity)) return;
     for (const fs::path& path : sorted_entries(folder)) {
       const bool ours = path.extension() == ".png" && leading_number(path.filename().string()) == identity;
-      if (ours && preview.wants(*identity)) preview.add(*identity, decode_png(read_file(path, kLargestPng), path));
+      if (ours && preview.wants(*identity))
+        preview.add(*identity, decode_png(read_file(path, kLargestPng), path));
     }
   }
 }

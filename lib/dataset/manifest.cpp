@@ -16,9 +16,15 @@ constexpr int kDeepestNesting = 16;
 }  // namespace
 
 json Manifest::to_json() const {
-  return {{"format", kFormat},    {"format_version", kVersion}, {"generator", "gst-vein " VEIN_VERSION},
-          {"origin", name_of(origin)}, {"seed", seed},          {"width", size.width},
-          {"height", size.height},    {"samples", samples},     {"settings", settings}};
+  return {{"format", kFormat},
+          {"format_version", kVersion},
+          {"generator", "gst-vein " VEIN_VERSION},
+          {"origin", name_of(origin)},
+          {"seed", seed},
+          {"width", size.width},
+          {"height", size.height},
+          {"samples", samples},
+          {"settings", settings}};
 }
 
 bool check_manifest(const fs::path& root, const Manifest& manifest) {
@@ -28,12 +34,15 @@ bool check_manifest(const fs::path& root, const Manifest& manifest) {
   const auto shallow = [](int depth, json::parse_event_t, json&) { return depth < kDeepestNesting; };
   const json stored = json::parse(read_file(path, kLargestManifest), shallow, false);
   if (!stored.is_object() || stored.value("format", json()) != kFormat) {
-    throw Error(Error::Kind::settings, "{} is not a manifest that gst-vein wrote, or is damaged. Choose another folder",
+    throw Error(Error::Kind::settings,
+                "{} is not a manifest that gst-vein wrote, or is damaged. Choose another folder",
                 path.string());
   }
-  if (const std::string differences = describe_differences(stored, manifest.to_json()); !differences.empty()) {
-    throw Error(Error::Kind::settings, "{} was made with other settings: {}. Use the same ones, or another folder",
-                root.string(), differences);
+  if (const std::string differences = describe_differences(stored, manifest.to_json());
+      !differences.empty()) {
+    throw Error(Error::Kind::settings,
+                "{} was made with other settings: {}. Use the same ones, or another folder", root.string(),
+                differences);
   }
   return true;
 }

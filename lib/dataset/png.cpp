@@ -1,8 +1,7 @@
 #include "dataset/png.h"
 
-#include <libdeflate.h>
+#include <zlib-ng.h>
 
-#include <memory>
 #include <opencv2/imgcodecs.hpp>
 
 #include "core/error.h"
@@ -22,7 +21,7 @@ void append_chunk(std::string& out, std::string_view type, std::string_view data
   append_number(out, data.size());
   const std::size_t start = out.size();
   out.append(type).append(data);
-  append_number(out, libdeflate_crc32(0, &out[start], out.size() - start));
+  append_number(out, zng_crc32_z(0, reinterpret_cast<const std::uint8_t*>(&out[start]), out.size() - start));
 }
 
 // Each row as its difference from the row above, after the byte that names that filter.
@@ -35,19 +34,32 @@ void filter_rows(GreyView picture, View<std::uint8_t> rows) {
        [picture](int x, int y) { return static_cast<std::uint8_t>(picture(x, y) - picture(x, y - 1)); });
 }
 
+std::uint8_t* bytes_of(const Block& block) { return reinterpret_cast<std::uint8_t*>(block.get()); }
+
+// A zlib stream; returns its size. Filtered frames are runs and noise, so searching for other matches would
+// only take time. ISA-L is faster still, but its bytes differ from run to run.
+std::size_t pack(const Block& raw, std::size_t raw_size, const Block& packed, std::size_t room) {
+  zng_stream stream{};
+  if (zng_deflateInit2(&stream, 1, Z_DEFLATED, MAX_WBITS, 8, Z_RLE) != Z_OK) throw std::bad_alloc();
+  stream.next_in = bytes_of(raw);
+  stream.avail_in = raw_size;
+  stream.next_out = bytes_of(packed);
+  stream.avail_out = room;
+  const bool whole = zng_deflate(&stream, Z_FINISH) == Z_STREAM_END;
+  zng_deflateEnd(&stream);
+  if (!whole) throw std::logic_error("a PNG outgrew its buffer");
+  return stream.total_out;
+}
+
 }  // namespace
 
 std::string encode_png(GreyView picture) {
-  thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(1), &libdeflate_free_compressor);
-  if (!compressor) throw std::bad_alloc();
-
   const std::size_t raw_size = static_cast<std::size_t>(picture.width + 1) * picture.height;
   const Block raw = allocate_block(raw_size);
-  filter_rows(picture, {reinterpret_cast<std::uint8_t*>(raw.get()), picture.width + 1, picture.height, picture.width + 1});
-  const std::size_t bound = libdeflate_zlib_compress_bound(compressor.get(), raw_size);
-  const Block packed = allocate_block(bound);
-  const std::size_t size = libdeflate_zlib_compress(compressor.get(), raw.get(), raw_size, packed.get(), bound);
+  filter_rows(picture, {bytes_of(raw), picture.width + 1, picture.height, picture.width + 1});
+  const std::size_t room = zng_compressBound(raw_size);
+  const Block packed = allocate_block(room);
+  const std::size_t size = pack(raw, raw_size, packed, room);
 
   std::string header;
   append_number(header, picture.width);
@@ -63,8 +75,9 @@ std::string encode_png(GreyView picture) {
 
 Grey decode_png(std::string_view bytes, const std::string& name) {
   const cv::Mat picture =
-      bytes.empty() ? cv::Mat()
-                    : cv::imdecode(cv::_InputArray(bytes.data(), static_cast<int>(bytes.size())), cv::IMREAD_GRAYSCALE);
+      bytes.empty()
+          ? cv::Mat()
+          : cv::imdecode(cv::_InputArray(bytes.data(), static_cast<int>(bytes.size())), cv::IMREAD_GRAYSCALE);
   if (picture.empty()) {
     throw Error(Error::Kind::read, "{} is damaged. Delete it and run the same command again", name);
   }

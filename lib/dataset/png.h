@@ -9,7 +9,8 @@ namespace vein::dataset {
 
 constexpr std::size_t kLargestPng = std::size_t{2} * kMaxSide * kMaxSide;
 
-// An 8-bit grey PNG. libpng and zlib would take longer over it than all the rest of a sample's work.
+// An 8-bit grey PNG. With its defaults, libpng would take longer over it than all the rest of a sample's
+// work.
 std::string encode_png(GreyView picture);
 
 // `name` is for messages.

@@ -21,7 +21,8 @@ Record encode(const Frame& frame, const RoiSettings& roi) {
     add(kPatternMask, mask_of(maps, kVein));
     add(kJointMask, mask_of(maps, kJoint));
     Operation drawn;
-    const Quad corners = misaligned(sample.labels->roi(), roi.misalignment, sample.random(0).at("roi"), drawn);
+    const Quad corners =
+        misaligned(sample.labels->roi(), roi.misalignment, sample.random(0).at("roi"), drawn);
     add(kRoiImage, cut(frame.picture, corners, {roi.width, roi.height}));
     roi_cut = {corners, std::move(drawn)};
   }

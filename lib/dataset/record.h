@@ -29,8 +29,11 @@ struct RoiSettings {
     return {
         {"roi-width", &width, {8, 4096}, "Width of the ROI images, in pixels"},
         {"roi-height", &height, {8, 4096}, "Height of the ROI images, in pixels"},
-        {"roi-misalignment", &misalignment, {0, 10},
-         "Size of the keyed error with which ROI images are cut, as a detector's would be; 0 cuts them exactly"},
+        {"roi-misalignment",
+         &misalignment,
+         {0, 10},
+         "Size of the keyed error with which ROI images are cut, as a detector's would be; 0 cuts them "
+         "exactly"},
     };
   }
 };

@@ -27,8 +27,9 @@ void merge(const std::vector<fs::path>& archives, TarWriter out) {
 }  // namespace
 
 fs::path ShardStore::shard_of(const Key& key) const {
-  const std::string name = samples_ > 0 ? fmt::format("{:06}", (key.identity * samples_ + key.index) / shard_size_)
-                                        : fmt::format("{}-{:06}", key.identity_name(), key.index / shard_size_);
+  const std::string name = samples_ > 0
+                               ? fmt::format("{:06}", (key.identity * samples_ + key.index) / shard_size_)
+                               : fmt::format("{}-{:06}", key.identity_name(), key.index / shard_size_);
   return workspace_.root() / kShardsFolder / (name + ".tar");
 }
 
@@ -62,7 +63,8 @@ void ShardStore::commit(const Record& record) {
 
   const std::string label = std::to_string(record.key.identity);
   std::map<std::string, std::string_view> members{{member_name(record.key, "cls"), label}};
-  for (const Record::File& file : record.files) members[member_name(record.key, file.part.member)] = file.bytes;
+  for (const Record::File& file : record.files)
+    members[member_name(record.key, file.part.member)] = file.bytes;
   for (const auto& [name, bytes] : members) shard->tar.add(name, bytes);
   open_ = std::move(shard);
 }
@@ -92,7 +94,8 @@ void ShardStore::fill(Preview& preview) const {
       const auto [identity, index, name] = place_of(member);
       if (!identity || !index) continue;
       if (!preview.rows().contains(*identity) && !preview.wants(*identity)) return;
-      if (preview.wants(*identity) && name == member_name({.identity = *identity, .index = *index}, kPicture.member)) {
+      if (preview.wants(*identity) &&
+          name == member_name({.identity = *identity, .index = *index}, kPicture.member)) {
         preview.add(*identity, decode_png(member.read(), shard));
       }
     }

@@ -10,8 +10,8 @@ namespace vein::dataset {
 
 inline constexpr const char* kShardsFolder = "shards";
 
-// WebDataset shards. A sample's key alone decides its shard and its place in it, so the bytes do not depend on
-// how the work was split: a run that finds part of its shard already there merges with it.
+// WebDataset shards. A sample's key alone decides its shard and its place in it, so the bytes do not depend
+// on how the work was split: a run that finds part of its shard already there merges with it.
 class ShardStore final : public Store {
  public:
   // `samples` is 0 if the number for each identity is not known.

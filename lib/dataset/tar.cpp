@@ -34,7 +34,8 @@ void TarWriter::check(bool succeeded) const {
 }
 
 void TarWriter::add(const std::string& name, std::string_view bytes) {
-  const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(), &archive_entry_free);
+  const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                       &archive_entry_free);
   archive_entry_set_pathname(entry.get(), name.c_str());
   archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
   archive_entry_set_size(entry.get(), std::ssize(bytes));
@@ -63,7 +64,8 @@ std::vector<TarMember> list_tar(const fs::path& path) {
   archive_entry* entry = nullptr;
   for (int status = 0; (status = archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
     if (status != ARCHIVE_OK || archive_entry_pathname(entry) == nullptr) fail_to_read(path);
-    members.push_back({archive_entry_pathname(entry), path, archive_filter_bytes(reader.get(), 0), archive_entry_size(entry)});
+    members.push_back({archive_entry_pathname(entry), path, archive_filter_bytes(reader.get(), 0),
+                       archive_entry_size(entry)});
     if (members.back().size > length - members.back().offset) fail_to_read(path);
   }
   return members;

@@ -32,7 +32,8 @@ Workspace::Workspace(fs::path root) : root_(std::move(root)) {
   const Descriptor held = lock();
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(root_ / kStaging)) {
-    const bool staging = entry.is_directory(ignored) && entry.path().filename().string().starts_with("writer-");
+    const bool staging =
+        entry.is_directory(ignored) && entry.path().filename().string().starts_with("writer-");
     if (staging && lock_file(entry.path() / "alive", false).get() >= 0) fs::remove_all(entry.path(), ignored);
   }
   for (int number = 0; staging_.empty() || fs::exists(staging_); ++number) {

@@ -18,11 +18,14 @@ fs::path admit(const fs::path& root, const Manifest& manifest) {
   std::vector<const char*> ours{kContactSheetFile, kRecordsFolder, kShardsFolder};
   for (const Part& part : kParts) ours.push_back(part.folder);
   std::error_code error;
-  const auto taken = std::ranges::find_if(ours, [&](const char* name) { return fs::exists(root / name, error); });
-  // Another writer makes its manifest first, so looking for that last cannot mistake its files for a stranger's.
+  const auto taken =
+      std::ranges::find_if(ours, [&](const char* name) { return fs::exists(root / name, error); });
+  // Another writer makes its manifest first, so looking for that last cannot mistake its files for a
+  // stranger's.
   if (!check_manifest(root, manifest) && taken != ours.end()) {
-    throw Error(Error::Kind::write, "{} holds {} but no {}, so gst-vein did not write it. Choose another folder",
-                root.string(), *taken, kManifestFile);
+    throw Error(Error::Kind::write,
+                "{} holds {} but no {}, so gst-vein did not write it. Choose another folder", root.string(),
+                *taken, kManifestFile);
   }
   make_folders(root);
   return root;
@@ -49,7 +52,9 @@ std::int64_t claim_recording(const Workspace& workspace) {
 }  // namespace
 
 Writer::Writer(WriterSettings settings, Manifest manifest)
-    : settings_(std::move(settings)), manifest_(std::move(manifest)), workspace_(admit(settings_.location, manifest_)) {
+    : settings_(std::move(settings)),
+      manifest_(std::move(manifest)),
+      workspace_(admit(settings_.location, manifest_)) {
   const Descriptor lock = workspace_.lock();
   if (!check_manifest(workspace_.root(), manifest_)) write_manifest(workspace_, manifest_);
   const bool folders = settings_.format == Format::folder;
@@ -67,9 +72,11 @@ Writer::Writer(WriterSettings settings, Manifest manifest)
 Record Writer::write(Frame frame) const {
   Sample& sample = frame.sample;
   if (sample.origin != manifest_.origin || sample.key.seed != manifest_.seed) {
-    throw Error(Error::Kind::input,
-                "{} holds {} samples of seed {}, and this is a {} one of seed {}. Give each source its own veinsink",
-                settings_.location, name_of(manifest_.origin), manifest_.seed, name_of(sample.origin), sample.key.seed);
+    throw Error(
+        Error::Kind::input,
+        "{} holds {} samples of seed {}, and this is a {} one of seed {}. Give each source its own veinsink",
+        settings_.location, name_of(manifest_.origin), manifest_.seed, name_of(sample.origin),
+        sample.key.seed);
   }
   if (recording_) sample.key.identity = *recording_;
   Record record = encode(frame, settings_.roi);
@@ -92,7 +99,8 @@ void Writer::write_contact_sheet() const {
   }
   const auto [width, height] = manifest_.size;
   const int longer = std::max({width, height, kSheetCellSide});
-  const Size cell{std::max(width * kSheetCellSide / longer, 1), std::max(height * kSheetCellSide / longer, 1)};
+  const Size cell{std::max(width * kSheetCellSide / longer, 1),
+                  std::max(height * kSheetCellSide / longer, 1)};
   write_durably(workspace_.root() / kContactSheetFile, workspace_.temporary(),
                 encode_png(tile(pictures, static_cast<int>(columns), cell).read()));
 }

@@ -18,14 +18,18 @@ struct WriterSettings {
   Properties properties() {
     const Properties own{
         {"location", &location, {}, "The data set's folder", Role::run},
-        {"format", Choice(&format, {"folder", "webdataset"}), {}, "FingerVeinSyn-5M's folders, or WebDataset shards"},
+        {"format",
+         Choice(&format, {"folder", "webdataset"}),
+         {},
+         "FingerVeinSyn-5M's folders, or WebDataset shards"},
         {"shard-size", &shard_size, {1, 1e6}, "Samples in each WebDataset shard"},
     };
     return own + roi.properties();
   }
 };
 
-// Adds samples to a data set, which may be new, unfinished, or in use by other writers with the same manifest.
+// Adds samples to a data set, which may be new, unfinished, or in use by other writers with the same
+// manifest.
 class Writer {
  public:
   Writer(WriterSettings settings, Manifest manifest);

@@ -30,7 +30,8 @@ cv::Mat1f patches_of(const std::vector<cv::Mat1f>& pictures, Random random) {
   cv::Mat1f patches(kPatches, kPatch * kPatch);
   for (int i = 0; i < kPatches; ++i) {
     const cv::Mat1f& picture = pictures[i % pictures.size()];
-    const cv::Rect place{random.integer(0, picture.cols - kPatch), random.integer(0, picture.rows - kPatch), kPatch, kPatch};
+    const cv::Rect place{random.integer(0, picture.cols - kPatch), random.integer(0, picture.rows - kPatch),
+                         kPatch, kPatch};
     picture(place).copyTo(patches.row(i).reshape(1, kPatch));
   }
   return patches;
@@ -50,8 +51,8 @@ std::vector<cv::Mat1f> as_floats(const std::vector<Grey>& pictures) {
 
 }  // namespace
 
-std::vector<double> sliced_wasserstein(const std::vector<Grey>& reference, const std::vector<Grey>& candidates,
-                                       int bands, const Random& random) {
+std::vector<double> sliced_wasserstein(const std::vector<Grey>& reference,
+                                       const std::vector<Grey>& candidates, int bands, const Random& random) {
   cv::Mat1f directions(kDirections, kPatch * kPatch);
   Random draws = random.at("directions");
   for (float& value : directions) value = draws.normal(1);
@@ -64,7 +65,8 @@ std::vector<double> sliced_wasserstein(const std::vector<Grey>& reference, const
     const cv::Mat1f a = patches_of(peel_band(first), random.at("reference").at(band));
     const cv::Mat1f b = patches_of(peel_band(second), random.at("candidates").at(band));
     const double deviation = cv::norm(a) / std::sqrt(a.total());
-    const double total = cv::norm(sorted_projections(directions, a), sorted_projections(directions, b), cv::NORM_L1);
+    const double total =
+        cv::norm(sorted_projections(directions, a), sorted_projections(directions, b), cv::NORM_L1);
     distances.push_back(total / (kDirections * kPatches) / deviation);
   }
   return distances;

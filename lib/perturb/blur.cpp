@@ -24,7 +24,8 @@ Kernel line_kernel(int length, double degrees) {
     }
   }
   Kernel kernel;
-  for (const auto& [at, weight] : weights) kernel.push_back({at.second, at.first, static_cast<float>(weight)});
+  for (const auto& [at, weight] : weights)
+    kernel.push_back({at.second, at.first, static_cast<float>(weight)});
   return kernel;
 }
 
@@ -50,7 +51,8 @@ std::vector<int> parse_sizes(const std::string& text) {
     sizes.push_back(size);
     if (!(stream >> comma)) return sizes;
   }
-  throw Error(Error::Kind::settings, "blur-sizes={:?} is not a list of odd numbers from 1 to 99, such as 3,5,7", text);
+  throw Error(Error::Kind::settings,
+              "blur-sizes={:?} is not a list of odd numbers from 1 to 99, such as 3,5,7", text);
 }
 
 }  // namespace

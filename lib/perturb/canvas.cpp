@@ -5,8 +5,8 @@
 namespace vein::perturb {
 
 Canvas::Canvas(const Frame& frame)
-    : levels(make_image(frame.picture.size(),
-                        [grey = frame.picture.view()](int x, int y) { return static_cast<float>(grey(x, y)); })),
+    : levels(make_image(frame.picture.size(), [grey = frame.picture.view()](
+                                                  int x, int y) { return static_cast<float>(grey(x, y)); })),
       labels_(frame.sample.labels ? &*frame.sample.labels : nullptr) {
   const Point last = levels.size().centre() * 2.0F;
   region_ = labels_ != nullptr ? labels_->roi() : Quad{Point{}, {last.x, 0}, last, {0, last.y}};

@@ -39,7 +39,8 @@ struct Family {
         trigger({std::get<Operators>(operators).weight...}, mean_count, max_count, random.at("trigger"));
     auto is_active = active.begin();
     const auto apply_one = [&](const auto& one) {
-      if (*is_active++) one.apply(target, random.at(one.kName), history.emplace_back(Operation{one.kName, {}}));
+      if (*is_active++)
+        one.apply(target, random.at(one.kName), history.emplace_back(Operation{one.kName, {}}));
     };
     (apply_one(std::get<Operators>(operators)), ...);
   }

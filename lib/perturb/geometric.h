@@ -18,7 +18,9 @@ struct Roll {
     return {
         {"roll-weight", &weight, {0, 100}, "Weight of rolling in the draw; 0 turns it off"},
         {"max-roll", &max_angle, {0, 60}, "Largest roll about the finger's axis, in degrees"},
-        {"roll-model", Choice(&model, {"cylinder", "swirl"}), {},
+        {"roll-model",
+         Choice(&model, {"cylinder", "swirl"}),
+         {},
          "Roll an elliptical cylinder, or swirl in the plane as the paper's eqs 14 to 16 do"},
     };
   }

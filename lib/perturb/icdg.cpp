@@ -32,8 +32,8 @@ Frame perturb(const Settings& settings, Frame frame) {
   if (stage != Stage::pose) {
     Canvas canvas(frame);
     settings.optics.apply(canvas, random.at("optics"), history);
-    frame.picture =
-        settings.sensor.read_out(canvas, random.at(Sensor::kName), history.emplace_back(Operation{Sensor::kName, {}}));
+    frame.picture = settings.sensor.read_out(canvas, random.at(Sensor::kName),
+                                             history.emplace_back(Operation{Sensor::kName, {}}));
   }
   frame.sample.history = std::move(history);
   return frame;

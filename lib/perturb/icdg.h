@@ -19,8 +19,11 @@ struct Settings {
 
   Properties properties() {
     const Properties own{
-        {"stage", Choice(&stage, {"auto", "pose", "optics", "both"}), {},
-         "Which operators apply; auto is pose before the renderer, optics after it, and both on a camera frame"},
+        {"stage",
+         Choice(&stage, {"auto", "pose", "optics", "both"}),
+         {},
+         "Which operators apply; auto is pose before the renderer, optics after it, and both on a camera "
+         "frame"},
         {"seed", &seed, kSeedRange, "Varies the perturbations, and keeps the identities"},
         {"pose-mean", &pose.mean_count, {0, 1000}, "Poisson mean of the number of pose operators"},
         {"pose-max", &pose.max_count, {0, 16}, "Most pose operators on one sample"},

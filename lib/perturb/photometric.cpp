@@ -17,8 +17,8 @@ void Exposure::apply(Canvas& canvas, Random random, Operation& record) const {
   const auto stops = static_cast<float>(record.note("stops", random.symmetric(max_stops)));
   const Quad& region = canvas.region();
   const float along = random.between(0, 1);
-  const Point centre =
-      noted(mix(mix(region[0], region[1], along), mix(region[3], region[2], along), random.between(0, 1)), record);
+  const Point centre = noted(
+      mix(mix(region[0], region[1], along), mix(region[3], region[2], along), random.between(0, 1)), record);
   float reach = 1;
   for (const Point& corner : region) reach = std::max(reach, length(corner - centre));
   record.note("reach", reach);
@@ -28,7 +28,9 @@ void Exposure::apply(Canvas& canvas, Random random, Operation& record) const {
 
 void Scatter::apply(Canvas& canvas, Random random, Operation& record) const {
   const View<float> levels = canvas.levels.view();
-  const auto note = [&record](const char* name, double value) { return static_cast<float>(record.note(name, value)); };
+  const auto note = [&record](const char* name, double value) {
+    return static_cast<float>(record.note(name, value));
+  };
   const Rule rule{levels,
                   noted(mix(canvas.region()[0], canvas.region()[2], 0.5F), record),
                   note("alpha", random.uniform(min_alpha, max_alpha)),

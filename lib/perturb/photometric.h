@@ -25,7 +25,10 @@ struct Exposure {
 
   Properties properties() {
     return {
-        {"exposure-weight", &weight, {0, 100}, "Weight of over- and underexposure in the draw; 0 turns it off"},
+        {"exposure-weight",
+         &weight,
+         {0, 100},
+         "Weight of over- and underexposure in the draw; 0 turns it off"},
         {"max-exposure", &max_stops, {0, 6}, "Largest change of exposure at its centre, in stops"},
     };
   }
@@ -61,10 +64,18 @@ struct Scatter {
         {"scatter-weight", &weight, {0, 100}, "Weight of skin scatter in the draw; 0 turns it off"},
         {"min-scatter-beta", &min_beta, {0, 1}, "Lowest scattering coefficient"},
         {"max-scatter-beta", &max_beta, {0, 1}, "Highest scattering coefficient"},
-        {"min-scatter-alpha", &min_alpha, {0, 1}, "Slowest decay of the haze, for each pixel from its centre"},
-        {"max-scatter-alpha", &max_alpha, {0, 1}, "Fastest decay of the haze, for each pixel from its centre"},
+        {"min-scatter-alpha",
+         &min_alpha,
+         {0, 1},
+         "Slowest decay of the haze, for each pixel from its centre"},
+        {"max-scatter-alpha",
+         &max_alpha,
+         {0, 1},
+         "Fastest decay of the haze, for each pixel from its centre"},
         {"scatter-depth", &depth, {0, 2}, "The constant C, in roots of the frame's longer side; fog uses 1"},
-        {"scatter-ambient", Choice(&ambient, {"finger", "grey"}), {},
+        {"scatter-ambient",
+         Choice(&ambient, {"finger", "grey"}),
+         {},
          "Ambient light: the finger's mean level, or half of white as in fog"},
     };
   }

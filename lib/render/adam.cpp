@@ -12,7 +12,8 @@ Adam::Adam(const std::vector<const Weights*>& networks) {
   for (const Weights* network : networks) {
     for (const at::Tensor& parameter : network->all()) {
       state_.add(fmt::format("mean{}", parameters_.size()), means_.emplace_back(at::zeros_like(parameter)));
-      state_.add(fmt::format("square{}", parameters_.size()), squares_.emplace_back(at::zeros_like(parameter)));
+      state_.add(fmt::format("square{}", parameters_.size()),
+                 squares_.emplace_back(at::zeros_like(parameter)));
       parameters_.push_back(parameter.requires_grad_());
     }
   }
@@ -28,7 +29,8 @@ void Adam::descend(const at::Tensor& loss, double rate, int step) {
     parameter.mutable_grad().reset();
   }
   const std::vector<at::Tensor> steps(parameters_.size(), at::scalar_tensor(step, at::kFloat));
-  at::_fused_adam_(parameters_, gradients, means_, squares_, {}, steps, rate, 0.5, 0.999, 0, 1e-8, false, false);
+  at::_fused_adam_(parameters_, gradients, means_, squares_, {}, steps, rate, 0.5, 0.999, 0, 1e-8, false,
+                   false);
 }
 
 }  // namespace vein::render

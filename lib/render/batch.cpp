@@ -15,7 +15,8 @@ at::Tensor stacked(const std::vector<Example>& examples, Plane Example::* plane)
 }  // namespace
 
 at::Tensor stacked(const std::vector<PlaneView>& planes) {
-  at::Tensor tensor = at::empty({std::ssize(planes), 1, planes.front().height, planes.front().width}, at::kFloat);
+  at::Tensor tensor =
+      at::empty({std::ssize(planes), 1, planes.front().height, planes.front().width}, at::kFloat);
   float* out = tensor.data_ptr<float>();
   for (const PlaneView& plane : planes) {
     for (int y = 0; y < plane.height; ++y) out = std::copy_n(plane.row(y), plane.width, out);
@@ -35,7 +36,8 @@ Batch::Batch(const std::vector<Example>& examples)
     const Point way = examples[i].axis_to - from;
     for (int x = 0; x < kWindow.width; ++x) {
       const float axis = from.y + way.y * (static_cast<float>(x) - from.x) / std::max(way.x, 1.0F);
-      const int top = std::clamp(static_cast<int>(std::lround(axis)) - kRoiRows / 2, 0, kWindow.height - kRoiRows);
+      const int top =
+          std::clamp(static_cast<int>(std::lround(axis)) - kRoiRows / 2, 0, kWindow.height - kRoiRows);
       for (int y = 0; y < kRoiRows; ++y) rows[i][0][y][x] = top + y;
     }
   }

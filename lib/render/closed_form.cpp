@@ -11,7 +11,9 @@ struct Light {
   Lighting lighting;
   PlaneView along, across, radial;
 
-  VEIN_HOST_DEVICE float operator()(int x, int y) const { return lighting(along(x, y), across(x, y), radial(x, y)); }
+  VEIN_HOST_DEVICE float operator()(int x, int y) const {
+    return lighting(along(x, y), across(x, y), radial(x, y));
+  }
 };
 
 struct Joints {
@@ -40,7 +42,8 @@ struct Transmit {
 }  // namespace
 
 Grey ClosedForm::picture() const {
-  return make_image(image.size(), [levels = image.view()](int x, int y) { return to_grey(255 * levels(x, y)); });
+  return make_image(image.size(),
+                    [levels = image.view()](int x, int y) { return to_grey(255 * levels(x, y)); });
 }
 
 ClosedForm closed_form(const topology::PosedFinger& finger, Size size, Random random) {
@@ -52,7 +55,8 @@ ClosedForm closed_form(const topology::PosedFinger& finger, Size size, Random ra
   const Light light_rule{Lighting(finger.anatomy(), random.at("lighting")), surface.along.view(),
                          surface.across.view(), surface.radial.view()};
   const Upsampled light(make_image(grid, light_rule).read(), cell, size.width);
-  const Upsampled absorbed(absorption(finger, size, vein_cell, random.at("tissue")).read(), vein_cell, size.width);
+  const Upsampled absorbed(absorption(finger, size, vein_cell, random.at("tissue")).read(), vein_cell,
+                           size.width);
   const Upsampled inside(surface.inside.view(), cell, size.width);
 
   const float softness = std::max(finger.pixels_per_length() * random.between(0.003F, 0.0045F), 0.8F);

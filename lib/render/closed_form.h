@@ -1,5 +1,5 @@
-// The generator's input: light that has passed through the finger, been absorbed by its veins, and been blurred
-// by the tissue above them. The veins carry the identity; everything else is drawn from `random`.
+// The generator's input: light that has passed through the finger, been absorbed by its veins, and been
+// blurred by the tissue above them. The veins carry the identity; everything else is drawn from `random`.
 #pragma once
 
 #include "core/grid.h"
@@ -12,7 +12,9 @@ struct Coverage {
   Upsampled::Reader inside;
   float softness;  // pixels
 
-  VEIN_HOST_DEVICE float operator()(int x, int y) const { return smoothstep(-softness, softness, inside(x, y)); }
+  VEIN_HOST_DEVICE float operator()(int x, int y) const {
+    return smoothstep(-softness, softness, inside(x, y));
+  }
 };
 
 // The joint prior D_j: 1 at a joint, and a half at the edge of its mask. Distances are in finger lengths.

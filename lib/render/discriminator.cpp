@@ -9,7 +9,9 @@ namespace vein::render {
 namespace {
 
 // Grain and veins are a few grey levels deep. Beside the picture, a discriminator gets its detail amplified.
-at::Tensor with_detail(const at::Tensor& pictures, double amplification) {
+// Both are taken from the root of the light, which shows it the faintest stain on a black background.
+at::Tensor with_detail(const at::Tensor& light, double amplification) {
+  const at::Tensor pictures = (light.relu() + 0.001).sqrt();
   const std::int64_t height = pictures.size(2) - 2;
   const std::int64_t width = pictures.size(3) - 2;
   const auto moved = [&](int x, int y) { return pictures.narrow(2, y, height).narrow(3, x, width); };
@@ -40,7 +42,8 @@ at::Tensor Discriminator::judge(const at::Tensor& pictures, const Batch& batch) 
       break;
   }
   x = x.contiguous(at::MemoryFormat::ChannelsLast);
-  for (const char* layer : {"first", "second", "third"}) x = at::leaky_relu(weights_.convolve(layer, x, 2), 0.2);
+  for (const char* layer : {"first", "second", "third"})
+    x = at::leaky_relu(weights_.convolve(layer, x, 2), 0.2);
   return weights_.convolve("score", x);
 }
 

@@ -22,7 +22,8 @@ Affine into_window(Point middle, float scale, Random& random) {
   return Affine::shift(middle * -1.0F).then(mirror).then(sized).then(tilt).then(Affine::shift(centre));
 }
 
-Plane moved(const cv::Mat1f& source, const Affine& placement, Size size, int interpolation = cv::INTER_LINEAR) {
+Plane moved(const cv::Mat1f& source, const Affine& placement, Size size,
+            int interpolation = cv::INTER_LINEAR) {
   Plane plane(size);
   cv::warpAffine(source, as_mat(plane.view()), as_matrix(placement), {size.width, size.height}, interpolation,
                  cv::BORDER_REFLECT);
@@ -56,14 +57,16 @@ Example real_example(const capture::FoundFinger& finger, Random random) {
   const Affine placement = into_window(on_axis(middle), scale, random);
 
   const float pixels_per_length = kPixelsPerLength / scale;
-  const Plane coverage = make_image(finger.picture.size(), [&, softness = 0.004F * pixels_per_length](int x, int y) {
-    const float half = finger.band.half_width[x];
-    const float inside = half - std::abs(static_cast<float>(y) - finger.band.centre[x]);
-    return half > 0 ? smoothstep(-softness, softness, inside) : 0.0F;
-  });
+  const Plane coverage =
+      make_image(finger.picture.size(), [&, softness = 0.004F * pixels_per_length](int x, int y) {
+        const float half = finger.band.half_width[x];
+        const float inside = half - std::abs(static_cast<float>(y) - finger.band.centre[x]);
+        return half > 0 ? smoothstep(-softness, softness, inside) : 0.0F;
+      });
   const Plane joints = make_image(finger.picture.size(), [&, covered = coverage.view()](int x, int y) {
     const auto along = static_cast<float>(x);
-    const float distance = lesser(std::abs(along - finger.proximal_joint.x), std::abs(along - finger.distal_joint.x));
+    const float distance =
+        lesser(std::abs(along - finger.proximal_joint.x), std::abs(along - finger.distal_joint.x));
     return covered(x, y) * joint_prior(distance / pixels_per_length);
   });
   return {moved_with_grain(finger.picture, placement, kWindow),
@@ -89,7 +92,8 @@ Example synthetic_example(Random random) {
   return {std::move(form.image),
           std::move(form.finger),
           make_image(kWindow, joints.reader()),
-          make_image(kWindow, [maps = maps.view()](int x, int y) { return (maps(x, y) & kVein) != 0 ? 1.0F : 0.0F; }),
+          make_image(kWindow,
+                     [maps = maps.view()](int x, int y) { return (maps(x, y) & kVein) != 0 ? 1.0F : 0.0F; }),
           placement(anatomy.at(middle - 0.13F, 0)),
           placement(anatomy.at(middle + 0.13F, 0))};
 }

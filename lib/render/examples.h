@@ -26,8 +26,8 @@ struct Example {
 // The factor that brings a real finger to the width of a mean synthetic one in the default frame.
 float scale_to_synthetic(const capture::FoundFinger& finger);
 
-// Interpolation would smooth the grain away, and picking pixels would fray the edges. So shapes are interpolated
-// and grain is picked, as if a coarser sensor of the same kind had taken the picture.
+// Interpolation would smooth the grain away, and picking pixels would fray the edges. So shapes are
+// interpolated and grain is picked, as if a coarser sensor of the same kind had taken the picture.
 Plane moved_with_grain(const Grey& picture, const Affine& placement, Size size);
 
 Example real_example(const capture::FoundFinger& finger, Random random);

@@ -18,8 +18,8 @@ at::Tensor cycle_loss(const at::Tensor& returned, const Batch& batch) {
          distance(batch.roi_of(returned), batch.roi_of(batch.image));
 }
 
-at::Tensor discriminator_loss(const Discriminator& discriminator, const Batch& genuine, const at::Tensor& made,
-                              const Batch& made_from) {
+at::Tensor discriminator_loss(const Discriminator& discriminator, const Batch& genuine,
+                              const at::Tensor& made, const Batch& made_from) {
   return 0.5 * (least_squares(discriminator.judge(genuine.image, genuine), 1) +
                 least_squares(discriminator.judge(made.detach(), made_from), 0));
 }
@@ -31,17 +31,23 @@ struct Gan::Networks {
       : to_real(size, random.at("G")),
         to_synthetic(size, random.at("F")),
         mean(size, random.at("G")),
-        cascade{Discriminator(Region::global, random.at("global")), Discriminator(Region::finger, random.at("finger")),
+        cascade{Discriminator(Region::global, random.at("global")),
+                Discriminator(Region::finger, random.at("finger")),
                 Discriminator(Region::roi, random.at("roi"))},
         of_synthetic(Region::global, random.at("synthetic")),
         generators({&to_real.weights(), &to_synthetic.weights()}),
-        discriminators({&cascade[0].weights(), &cascade[1].weights(), &cascade[2].weights(), &of_synthetic.weights()}) {}
+        discriminators(
+            {&cascade[0].weights(), &cascade[1].weights(), &cascade[2].weights(), &of_synthetic.weights()}) {}
 
   std::map<std::string, Weights*> by_prefix() {
-    return {{"G.", &to_real.weights()},          {"F.", &to_synthetic.weights()},
-            {"mean.", &mean.weights()},          {"D.global.", &cascade[0].weights()},
-            {"D.finger.", &cascade[1].weights()}, {"D.roi.", &cascade[2].weights()},
-            {"D.synthetic.", &of_synthetic.weights()}, {"adam.G.", &generators.state()},
+    return {{"G.", &to_real.weights()},
+            {"F.", &to_synthetic.weights()},
+            {"mean.", &mean.weights()},
+            {"D.global.", &cascade[0].weights()},
+            {"D.finger.", &cascade[1].weights()},
+            {"D.roi.", &cascade[2].weights()},
+            {"D.synthetic.", &of_synthetic.weights()},
+            {"adam.G.", &generators.state()},
             {"adam.D.", &discriminators.state()}};
   }
 
@@ -55,7 +61,8 @@ struct Gan::Networks {
 };
 
 Gan::Gan(const TrainingSettings& settings, const std::optional<Model>& start)
-    : settings_(settings), networks_(std::make_unique<Networks>(settings.size, Random(settings.seed).at("weights"))) {
+    : settings_(settings),
+      networks_(std::make_unique<Networks>(settings.size, Random(settings.seed).at("weights"))) {
   if (!start) return;
   networks_->to_real.weights().load(start->weights, start->name);
   networks_->mean.weights().load(start->weights, start->name);
@@ -74,7 +81,8 @@ Losses Gan::learn(const std::vector<Example>& synthetic, const std::vector<Examp
   const at::Tensor made_x = translate(nets.to_synthetic, y.image, y).clean;
 
   at::Tensor adversarial = least_squares(nets.of_synthetic.judge(made_x, y), 1);
-  for (const Discriminator& one : nets.cascade) adversarial = adversarial + least_squares(one.judge(made_y, x), 1);
+  for (const Discriminator& one : nets.cascade)
+    adversarial = adversarial + least_squares(one.judge(made_y, x), 1);
   const at::Tensor cycle = cycle_loss(translate(nets.to_synthetic, rendered.clean, x).clean, x) +
                            cycle_loss(translate(nets.to_real, made_x, y).clean, y);
   const at::Tensor identity = distance(translate(nets.to_real, y.image, y).clean, y.image) +
@@ -82,9 +90,9 @@ Losses Gan::learn(const std::vector<Example>& synthetic, const std::vector<Examp
   const at::Tensor shape = shape_loss(rendered.clean, x.finger);
   const at::Tensor joint = contrast_loss(rendered.clean, (x.joints > 0.5) * x.finger, x.finger);
   const at::Tensor vein = contrast_loss(rendered.clean, (1 - x.veins) * x.finger, x.veins);
-  const at::Tensor total = adversarial + settings_.cycle_weight * cycle + settings_.identity_weight * identity +
-                           settings_.shape_weight * shape + settings_.joint_weight * joint +
-                           settings_.vein_weight * vein;
+  const at::Tensor total = adversarial + settings_.cycle_weight * cycle +
+                           settings_.identity_weight * identity + settings_.shape_weight * shape +
+                           settings_.joint_weight * joint + settings_.vein_weight * vein;
   if (!std::isfinite(total.item<double>())) {
     throw Error(Error::Kind::settings, "training diverged at step {}: lower the rate", step);
   }
@@ -95,7 +103,8 @@ Losses Gan::learn(const std::vector<Example>& synthetic, const std::vector<Examp
   nets.discriminators.descend(judged, rate, step);
 
   const at::NoGradGuard no_grad;
-  at::_foreach_lerp_(nets.mean.weights().all(), nets.to_real.weights().all(), std::max(0.005, 9.0 / (step + 9)));
+  at::_foreach_lerp_(nets.mean.weights().all(), nets.to_real.weights().all(),
+                     std::max(0.005, 9.0 / (step + 9)));
   return {judged.item<double>(), adversarial.item<double>(), cycle.item<double>(), identity.item<double>(),
           shape.item<double>(),  joint.item<double>(),       vein.item<double>()};
 }

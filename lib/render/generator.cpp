@@ -1,6 +1,8 @@
 #include "render/generator.h"
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/avg_pool2d.h>
+#include <ATen/ops/cat.h>
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/conv_transpose2d.h>
 #include <ATen/ops/group_norm.h>
@@ -15,6 +17,7 @@ namespace vein::render {
 namespace {
 
 constexpr int kInputs = 3;
+constexpr int kOutputs = 2;
 constexpr int kFine = 16;
 constexpr int kCoarse = 32;
 constexpr int kCompactBlocks = 2;
@@ -45,7 +48,7 @@ Generator::Generator(Architecture architecture, const Random& random) : architec
     }
     add("context", kCoarse, kFine, 1);
     add("merge", kFine, kFine, 3);
-    add("head", kFine, kLookChannels, 3, kHeadGain);
+    add("head", kFine, kOutputs, 3, kHeadGain);
   } else {
     add("stem", kInputs, 64, 7);
     add("down1", 64, 128, 3);
@@ -57,8 +60,9 @@ Generator::Generator(Architecture architecture, const Random& random) : architec
     // Transposed layers store their weights as (in, out); the normalisation after them cancels a bias.
     add("up1", 128, 256, 3);
     add("up2", 64, 128, 3);
-    add("head", 64, kLookChannels, 7, kHeadGain);
+    add("head", 64, kOutputs, 7, kHeadGain);
   }
+  weights_.add("background", at::zeros({2}, at::kFloat));
   weights_.add("grain", at::zeros({1, 1, 3, 3}, at::kFloat));
 }
 
@@ -70,7 +74,20 @@ at::Tensor Generator::look(const at::Tensor& input) const {
   const at::Tensor x = input.contiguous(at::MemoryFormat::ChannelsLast);
   // The bound keeps a look sane on shapes that the captures never showed, such as a fingertip.
   constexpr double kBound = 2;
-  return kBound * (architecture_ == Architecture::compact ? compact(x) : nine_block(x)).tanh();
+  const at::Tensor maps =
+      kBound * (architecture_ == Architecture::compact ? compact(x) : nine_block(x)).tanh();
+  return at::cat({maps.contiguous(), background(input.narrow(1, 0, 1).contiguous())}, 1);
+}
+
+// A level, plus a glow of the finger's own light. Left to the network, the background ripples beside the
+// finger.
+at::Tensor Generator::background(const at::Tensor& image) const {
+  const int reach = architecture_ == Architecture::compact ? 1 : 5;
+  const auto blurred = [reach](const at::Tensor& x) {
+    return at::avg_pool2d(x, 2 * reach + 1, 1, reach, false, false);
+  };
+  const at::Tensor& amounts = weights_["background"];
+  return 2 * (amounts[0] + amounts[1] * blurred(blurred(image)));
 }
 
 at::Tensor Generator::grain_kernel() const {
@@ -82,7 +99,10 @@ at::Tensor Generator::grain_kernel() const {
 }
 
 at::Tensor Generator::compact(const at::Tensor& input) const {
-  const at::Tensor fine = leaky(weights_.convolve("stem", input));
+  // The layers pad with zeros, which would draw a faint line along the frame's edge. It falls in this margin.
+  constexpr int kMargin = 3;
+  const at::Tensor fine =
+      leaky(weights_.convolve("stem", at::replication_pad2d(input, {kMargin, kMargin, kMargin, kMargin})));
   at::Tensor x = leaky(weights_.convolve("down2", leaky(weights_.convolve("down1", fine, 2)), 2));
   for (int i = 0; i < kCompactBlocks; ++i) {
     x = weights_.convolve(block(i, 'b'), leaky(weights_.convolve(block(i, 'a'), x))).add_(x);
@@ -90,7 +110,8 @@ at::Tensor Generator::compact(const at::Tensor& input) const {
   // A fixed factor of 4, then a crop, keeps the context in the same place whatever the frame's size.
   x = at::upsample_bilinear2d(weights_.convolve("context", x), {4 * x.size(2), 4 * x.size(3)}, false);
   x = fine + x.slice(2, 0, fine.size(2)).slice(3, 0, fine.size(3));
-  return weights_.convolve("head", leaky(weights_.convolve("merge", x)));
+  x = weights_.convolve("head", leaky(weights_.convolve("merge", x)));
+  return x.narrow(2, kMargin, input.size(2)).narrow(3, kMargin, input.size(3));
 }
 
 // The ResNet generator of CycleGAN (Zhu et al., 2017).
@@ -100,9 +121,11 @@ at::Tensor Generator::nine_block(const at::Tensor& input) const {
     const std::int64_t pad = weight.size(2) / 2;
     return at::conv2d(at::reflection_pad2d(x, {pad, pad, pad, pad}), weight, weights_[name + ".bias"]);
   };
-  const auto to_multiple_of_four = [](std::int64_t side) { return std::max<std::int64_t>((side + 3) / 4 * 4, 8) - side; };
-  at::Tensor x =
-      at::replication_pad2d(input, {0, to_multiple_of_four(input.size(3)), 0, to_multiple_of_four(input.size(2))});
+  const auto to_multiple_of_four = [](std::int64_t side) {
+    return std::max<std::int64_t>((side + 3) / 4 * 4, 8) - side;
+  };
+  at::Tensor x = at::replication_pad2d(
+      input, {0, to_multiple_of_four(input.size(3)), 0, to_multiple_of_four(input.size(2))});
   x = normalised(mirrored("stem", x)).relu_();
   for (const char* name : {"down1", "down2"}) x = normalised(weights_.convolve(name, x, 2)).relu_();
   for (int i = 0; i < kResidualBlocks; ++i) {

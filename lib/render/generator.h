@@ -9,7 +9,7 @@ namespace vein::render {
 // draws no grid. Its input channels are the image, the finger mask and the joint prior, each from 0 to 1.
 //
 // Its output is a look, with the channels below; render/restyle.h applies it.
-enum LookChannel { kGain, kBackground, kGrain, kLookChannels };
+enum LookChannel { kGain, kGrain, kBackground };
 
 class Generator {
  public:
@@ -28,6 +28,7 @@ class Generator {
   at::Tensor grain_kernel() const;
 
  private:
+  at::Tensor background(const at::Tensor& image) const;
   at::Tensor compact(const at::Tensor& input) const;
   at::Tensor nine_block(const at::Tensor& input) const;
 

@@ -13,10 +13,11 @@ Lighting::Lighting(const topology::Anatomy& anatomy, Random random)
       lower_rim_(random.between(-0.15F, 0.7F)),
       per_rim_width_(1.0F / random.between(0.1F, 0.35F)),
       mottle_depth_(random.between(0.02F, 0.06F)),
-      proximal_(draw_patch(random.at("proximal"), random.between(0.65F, 1.4F), anatomy.proximal.at, 0.065F, 0.075F)),
+      proximal_(draw_patch(random.at("proximal"), random.between(0.65F, 1.4F), anatomy.proximal.at, 0.065F,
+                           0.075F)),
       distal_(draw_patch(random.at("distal"), random.between(0.45F, 1.1F), anatomy.distal.at, 0.034F, 0.07F)),
-      near_bone_(
-          draw_patch(random.at("near"), random.between(-0.45F, 0.0F), 0.45F * anatomy.proximal.at, 0.09F, 0.07F)),
+      near_bone_(draw_patch(random.at("near"), random.between(-0.45F, 0.0F), 0.45F * anatomy.proximal.at,
+                            0.09F, 0.07F)),
       middle_bone_(draw_patch(random.at("middle"), random.between(-0.65F, 0.0F),
                               mix(anatomy.proximal.at, anatomy.distal.at, 0.68F), 0.07F, 0.05F)),
       mottle_(random.at("mottle")) {}
@@ -28,7 +29,9 @@ Lighting::Patch Lighting::draw_patch(Random random, float stops, float along, fl
           1.0F / (rootward * random.between(0.7F, 1.4F)),
           1.0F / (tipward * random.between(0.7F, 1.4F)),
           1.0F / random.between(0.45F, 0.8F),
-          random.between(0.0F, 0.4F), random.normal(0.008), random.normal(0.018)};
+          random.between(0.0F, 0.4F),
+          random.normal(0.008),
+          random.normal(0.018)};
 }
 
 }  // namespace vein::render

@@ -14,7 +14,9 @@ at::Tensor mean_over(const at::Tensor& pictures, const at::Tensor& mask) {
 
 }  // namespace
 
-at::Tensor least_squares(const at::Tensor& scores, double target) { return (scores - target).square().mean(); }
+at::Tensor least_squares(const at::Tensor& scores, double target) {
+  return (scores - target).square().mean();
+}
 
 at::Tensor distance(const at::Tensor& a, const at::Tensor& b) { return 2 * (a - b).abs().mean(); }
 

@@ -1,4 +1,5 @@
-// The terms of FVeinSyn eqs 9 to 11. Pictures run from 0 to 1; the losses are on the paper's scale of -1 to 1.
+// The terms of FVeinSyn eqs 9 to 11. Pictures run from 0 to 1; the losses are on the paper's scale of -1
+// to 1.
 #pragma once
 
 #include <ATen/core/Tensor.h>

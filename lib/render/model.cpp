@@ -38,19 +38,20 @@ std::string read_model_file(const std::string& name) {
   try {
     return read_file(name == kDefaultModel ? shipped_model() : fs::path(name), kLargestFile);
   } catch (const Error& error) {
-    throw Error(error.kind(), "{}. The model must be a file from `vein train renderer`, or \"{}\"", error.what(),
-                kDefaultModel);
+    throw Error(error.kind(), "{}. The model must be a file from `vein train renderer`, or \"{}\"",
+                error.what(), kDefaultModel);
   }
 }
 
 void check_format(const TensorFile& file, std::string_view format, int version, const std::string& name) {
   if (const std::string found = entry(file, "format"); found != format) {
-    throw Error(Error::Kind::read, "{} is not a {} file{}. Give one that `vein train renderer` made", name, format,
-                found.empty() ? "" : fmt::format(": its format is {:?}", found));
+    throw Error(Error::Kind::read, "{} is not a {} file{}. Give one that `vein train renderer` made", name,
+                format, found.empty() ? "" : fmt::format(": its format is {:?}", found));
   }
   if (entry(file, "format_version") != std::to_string(version)) {
-    throw Error(Error::Kind::read, "{} has format version {:?}, and this gst-vein reads version {}. Upgrade gst-vein",
-                name, entry(file, "format_version"), version);
+    throw Error(Error::Kind::read,
+                "{} has format version {:?}, and this gst-vein reads version {}. Upgrade gst-vein", name,
+                entry(file, "format_version"), version);
   }
 }
 
@@ -63,7 +64,8 @@ Model decode_model(std::string_view bytes, const std::string& name) {
     throw Error(Error::Kind::read, "{} has the unknown architecture {:?}. Upgrade gst-vein", name,
                 entry(file, "architecture"));
   }
-  return {static_cast<Architecture>(found - names.begin()), std::move(file.tensors), entry(file, "training"), name};
+  return {static_cast<Architecture>(found - names.begin()), std::move(file.tensors), entry(file, "training"),
+          name};
 }
 
 std::string encode_model(const Model& model) {

@@ -32,16 +32,18 @@ Plane generator_input(const ClosedForm& input, int cell) {
 Renderer::Renderer(const Model& model) {
   const LocalThreads one_thread(1);
   generator_ = std::make_shared<Generator>(model);
-  std::copy_n(generator_->grain_kernel().const_data_ptr<float>(), grain_kernel_.size(), grain_kernel_.begin());
+  std::copy_n(generator_->grain_kernel().const_data_ptr<float>(), grain_kernel_.size(),
+              grain_kernel_.begin());
 }
 
 ClosedForm closed_form_of(const Sample& sample, const RenderSettings& settings) {
   const auto* const finger =
       sample.labels ? dynamic_cast<const topology::PosedFinger*>(sample.labels->scene().get()) : nullptr;
   if (finger == nullptr && sample.origin == Origin::real) {
-    throw Error(Error::Kind::input,
-                "this frame has no vein map to render: put raganrender after veintopologysrc, with no element "
-                "between them that drops metadata");
+    throw Error(
+        Error::Kind::input,
+        "this frame has no vein map to render: put raganrender after veintopologysrc, with no element "
+        "between them that drops metadata");
   }
   if (finger == nullptr || sample.content != Content::maps) {
     throw Error(Error::Kind::input, "this frame is already rendered: use raganrender once");

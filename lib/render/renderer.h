@@ -19,14 +19,17 @@ struct RenderSettings {
 
   Properties properties() {
     return {
-        {"lighting", Choice(&lighting, {"sample", "identity"}), {},
+        {"lighting",
+         Choice(&lighting, {"sample", "identity"}),
+         {},
          "Draw light and contrast anew for each sample, or once for each identity as the paper does"},
         {"seed", &seed, kSeedRange, "Varies the light and the grain, and keeps the identities"},
     };
   }
 };
 
-// CascadedRA-GAN's generator at work. Each call runs on the calling thread alone, and any number may run at once.
+// CascadedRA-GAN's generator at work. Each call runs on the calling thread alone, and any number may run at
+// once.
 class Renderer {
  public:
   explicit Renderer(const Model& model);

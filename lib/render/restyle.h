@@ -6,8 +6,7 @@
 
 namespace vein::render {
 
-// What a unit of each channel of a look is worth.
-constexpr float kBackgroundUnit = 0.25F;
+// Gain and grain are in stops. This is the sigma of the grain on white at 0 stops.
 constexpr float kGrainUnit = 1.5F / 255;
 // Grain is shot noise, which grows with the root of the light, over a floor for black.
 constexpr float kGrainFloor = 0.002F;
@@ -19,8 +18,7 @@ struct Restyle {
   std::array<float, 9> kernel;
 
   VEIN_HOST_DEVICE std::uint8_t operator()(int x, int y) const {
-    const float clean =
-        image(x, y) * pow2(gain(x, y)) + kBackgroundUnit * background(x, y) * (1.0F - finger(x, y));
+    const float clean = image(x, y) * pow2(gain(x, y)) + background(x, y) * (1.0F - finger(x, y));
     const auto taps = [&](int row) {
       return kernel[3 * row] * noise(x, y + row) + kernel[3 * row + 1] * noise(x + 1, y + row) +
              kernel[3 * row + 2] * noise(x + 2, y + row);

@@ -16,7 +16,8 @@ int set_mkl_threads(int count) {
 }  // namespace
 
 // at::get_num_threads also does LibTorch's set-up for a new thread, which would otherwise undo ours later.
-LocalThreads::LocalThreads(int count) : openmp_before_(at::get_num_threads()), mkl_before_(set_mkl_threads(count)) {
+LocalThreads::LocalThreads(int count)
+    : openmp_before_(at::get_num_threads()), mkl_before_(set_mkl_threads(count)) {
   omp_set_num_threads(count);
 }
 

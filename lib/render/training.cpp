@@ -1,6 +1,6 @@
 #include "render/training.h"
 
-#include <libdeflate.h>
+#include <zlib-ng.h>
 
 #include <nlohmann/json.hpp>
 
@@ -26,18 +26,20 @@ json describe_run(TrainingSettings settings, const std::vector<capture::FoundFin
   json run = settings_of(settings.properties());
   std::uint32_t checksum = 0;
   for (const capture::FoundFinger& finger : fingers) {
-    checksum = libdeflate_crc32(checksum, finger.picture.elements().data(), finger.picture.elements().size());
+    checksum = zng_crc32_z(checksum, finger.picture.elements().data(), finger.picture.elements().size());
   }
   run["captures"] = fingers.size();
   run["captures-crc32"] = checksum;
   if (start) {
     const std::string bytes = encode_model(*start);
-    run["from-crc32"] = libdeflate_crc32(0, bytes.data(), bytes.size());
+    run["from-crc32"] = zng_crc32_z(0, reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
   }
   return run;
 }
 
-void save(const fs::path& path, std::string_view bytes) { write_durably(path, fs::path(path) += ".part", bytes); }
+void save(const fs::path& path, std::string_view bytes) {
+  write_durably(path, fs::path(path) += ".part", bytes);
+}
 
 // Returns the number of steps done.
 int resume(Gan& gan, const json& run, const TrainingFiles& files) {
@@ -56,20 +58,22 @@ int resume(Gan& gan, const json& run, const TrainingFiles& files) {
   }
   if (const std::string differences = describe_differences(stored, run); !differences.empty()) {
     throw Error(Error::Kind::settings,
-                "{} is from another run: {}. Repeat that run's command, or choose another name for the model", name,
-                differences);
+                "{} is from another run: {}. Repeat that run's command, or choose another name for the model",
+                name, differences);
   }
   gan.restore(file.tensors, name);
   return step;
 }
 
-// The same fingers on every sheet: the input on the left and the output on the right. It shows no real capture.
+// The same fingers on every sheet: the input on the left and the output on the right. It shows no real
+// capture.
 Grey sample_sheet(const Model& model) {
   const Renderer renderer(model);
   std::vector<Grey> pictures;
   for (int identity = 0; identity < 4; ++identity) {
     const Key key{kReservedSeed, identity};
-    const Frame maps = topology::show(std::make_shared<topology::Finger>(topology::grow({}, key)), {}, key, {600, 300});
+    const Frame maps =
+        topology::show(std::make_shared<topology::Finger>(topology::grow({}, key)), {}, key, {600, 300});
     pictures.push_back(closed_form_of(maps.sample, {}).picture());
     pictures.push_back(renderer.render(maps.sample, {}).picture);
   }
@@ -82,17 +86,19 @@ void save_checkpoint(const Gan& gan, const json& run, int step, const TrainingFi
                                               {"step", std::to_string(step)},
                                               {"training", run.dump()}},
                                              gan.state()}));
-  save(files.sheets / fmt::format("step-{:06}.png", step), dataset::encode_png(sample_sheet(gan.model()).view()));
+  save(files.sheets / fmt::format("step-{:06}.png", step),
+       dataset::encode_png(sample_sheet(gan.model()).view()));
 }
 
-Losses learn_step(Gan& gan, const TrainingSettings& settings, const std::vector<capture::FoundFinger>& fingers,
-                  int step) {
+Losses learn_step(Gan& gan, const TrainingSettings& settings,
+                  const std::vector<capture::FoundFinger>& fingers, int step) {
   std::vector<Example> synthetic;
   std::vector<Example> real;
   for (int i = 0; i < settings.batch; ++i) {
     Random random = Random(settings.seed).at("examples").at(step).at(i);
     synthetic.push_back(synthetic_example(random.at("synthetic")));
-    real.push_back(real_example(fingers[random.integer(0, static_cast<int>(fingers.size()) - 1)], random.at("real")));
+    real.push_back(
+        real_example(fingers[random.integer(0, static_cast<int>(fingers.size()) - 1)], random.at("real")));
   }
   return gan.learn(synthetic, real, step);
 }
@@ -105,7 +111,8 @@ TrainingFiles::TrainingFiles(const fs::path& model_path)
       sheets(fs::path(model_path) += "-sheets") {}
 
 bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundFinger>& fingers,
-                    const std::optional<Model>& start, const TrainingFiles& files, const TrainingObserver& observer) {
+                    const std::optional<Model>& start, const TrainingFiles& files,
+                    const TrainingObserver& observer) {
   check_ranges(settings.properties());
   if (start) settings.size = start->architecture;
   const LocalThreads threads(threads_for(settings.threads));
@@ -119,7 +126,8 @@ bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundF
   while (step < settings.steps) {
     ++step;
     const bool go_on = observer(step, learn_step(gan, settings, fingers, step));
-    if (!go_on || step % settings.save_every == 0 || step == settings.steps) save_checkpoint(gan, run, step, files);
+    if (!go_on || step % settings.save_every == 0 || step == settings.steps)
+      save_checkpoint(gan, run, step, files);
     if (!go_on && step < settings.steps) return false;
   }
   Model model = gan.model();

@@ -11,17 +11,20 @@ struct TrainingSettings {
   int batch = 4;
   std::int64_t seed = 0;
   double rate = 2e-4;
-  double cycle_weight = 10;
-  double identity_weight = 5;
+  double cycle_weight = 2;
+  double identity_weight = 1;
   double shape_weight = 10;
-  double joint_weight = 2;
-  double vein_weight = 4;
+  double joint_weight = 1;
+  double vein_weight = 2;
   int save_every = 250;
   int threads = 0;
 
   Properties properties() {
     return {
-        {"size", Choice(&size, architecture_names()), {}, "The generator: compact, or CycleGAN's nine blocks"},
+        {"size",
+         Choice(&size, architecture_names()),
+         {},
+         "The generator: compact, or CycleGAN's nine blocks"},
         {"steps", &steps, {1, 1e8}, "Training steps; the rate falls to zero over the second half"},
         {"batch", &batch, {1, 256}, "Real and synthetic pictures in each step"},
         {"seed", &seed, kSeedRange, "Seed of the first weights and of the examples"},

@@ -19,11 +19,13 @@ at::Tensor upsampled(const at::Tensor& grid) {
 }  // namespace
 
 Translation translate(const Generator& generator, const at::Tensor& image, const Batch& batch) {
-  const auto on_grid = [cell = generator.cell(kWindowCell)](const at::Tensor& x) { return at::avg_pool2d(x, cell); };
-  const at::Tensor look = generator.look(at::cat({on_grid(image), on_grid(batch.finger), on_grid(batch.joints)}, 1));
+  const auto on_grid = [cell = generator.cell(kWindowCell)](const at::Tensor& x) {
+    return at::avg_pool2d(x, cell);
+  };
+  const at::Tensor look =
+      generator.look(at::cat({on_grid(image), on_grid(batch.finger), on_grid(batch.joints)}, 1));
   const auto channel = [&look](LookChannel index) { return look.narrow(1, index, 1); };
-  return {image * upsampled(channel(kGain)).exp2() +
-              upsampled(kBackgroundUnit * channel(kBackground)) * (1 - batch.finger),
+  return {image * upsampled(channel(kGain)).exp2() + upsampled(channel(kBackground)) * (1 - batch.finger),
           channel(kGrain)};
 }
 
@@ -32,13 +34,15 @@ at::Tensor photographed(const Generator& generator, const Translation& translati
   std::vector<Plane> planes;
   std::vector<PlaneView> views;
   for (int i = 0; i < clean.size(0); ++i) {
-    views.push_back(planes.emplace_back(make_image({kWindow.width + 2, kWindow.height + 2}, Noise(random.at(i)))).read());
+    views.push_back(
+        planes.emplace_back(make_image({kWindow.width + 2, kWindow.height + 2}, Noise(random.at(i)))).read());
   }
   const at::Tensor white = stacked(views);
   const at::Tensor kernel = generator.grain_kernel().flatten();
   at::Tensor noise = at::zeros_like(clean);
   for (int tap = 0; tap < 9; ++tap) {
-    noise = noise.addcmul(white.narrow(2, tap / 3, kWindow.height).narrow(3, tap % 3, kWindow.width), kernel[tap]);
+    noise = noise.addcmul(white.narrow(2, tap / 3, kWindow.height).narrow(3, tap % 3, kWindow.width),
+                          kernel[tap]);
   }
   // The light is detached here, or the generator could dim a picture to calm its grain.
   const at::Tensor sigma =

@@ -34,7 +34,8 @@ std::vector<at::Tensor> Weights::all() const {
 
 at::Tensor Weights::convolve(const std::string& name, const at::Tensor& x, int stride, int dilation) const {
   const at::Tensor& weight = (*this)[name + ".weight"];
-  return at::conv2d(x, weight, (*this)[name + ".bias"], stride, (weight.size(2) - 1) / 2 * dilation, dilation);
+  return at::conv2d(x, weight, (*this)[name + ".bias"], stride, (weight.size(2) - 1) / 2 * dilation,
+                    dilation);
 }
 
 void Weights::store(std::map<std::string, StoredTensor>& into, const std::string& prefix) const {

@@ -11,7 +11,8 @@ namespace vein::render {
 class Weights {
  public:
   // Adds "<name>.weight" and "<name>.bias". With a `gain` of 1 a leaky ReLU layer keeps its variance.
-  void add_convolution(const std::string& name, int in, int out, int kernel, const Random& random, float gain = 1);
+  void add_convolution(const std::string& name, int in, int out, int kernel, const Random& random,
+                       float gain = 1);
   void add(const std::string& name, at::Tensor tensor);
 
   const at::Tensor& operator[](const std::string& name) const { return tensors_.at(name); }

@@ -46,7 +46,9 @@ struct Anatomy {
   }
 
   // 0 up to where the rounded end begins, and 1 at the tip.
-  VEIN_HOST_DEVICE float into_tip(float x) const { return greater(x - length + tip_length, 0.0F) / tip_length; }
+  VEIN_HOST_DEVICE float into_tip(float x) const {
+    return greater(x - length + tip_length, 0.0F) / tip_length;
+  }
 
   VEIN_HOST_DEVICE Place place(Point p) const {
     const float half = half_width(p.x);

@@ -29,7 +29,8 @@ Frame show(std::shared_ptr<const Finger> finger, const Camera& camera, const Key
   Sample sample;
   sample.key = key;
   sample.origin = Origin::synthetic;
-  return draw_frame(std::move(sample), std::make_shared<PosedFinger>(std::move(finger), placement, 0.0), size);
+  return draw_frame(std::move(sample), std::make_shared<PosedFinger>(std::move(finger), placement, 0.0),
+                    size);
 }
 
 }  // namespace vein::topology

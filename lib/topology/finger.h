@@ -23,7 +23,9 @@ struct Camera {
 
   Properties properties() {
     return {
-        {"framing", Choice(&framing, {"whole", "crossing"}), {},
+        {"framing",
+         Choice(&framing, {"whole", "crossing"}),
+         {},
          "Show the whole finger, or its middle crossing the frame as most scanners do"},
         {"zoom", &zoom, {0.8, 2}, "Magnification on top of the framing"},
     };

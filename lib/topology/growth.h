@@ -25,8 +25,11 @@ struct Growth {
 
   Properties properties() {
     return {
-        {"branching", Choice(&branching, {"asymmetric", "symmetric"}), {},
-         "At a fork, a vessel goes on and sheds a thinner branch, or ends in two equal ones (the paper's eq. 6)"},
+        {"branching",
+         Choice(&branching, {"asymmetric", "symmetric"}),
+         {},
+         "At a fork, a vessel goes on and sheds a thinner branch, or ends in two equal ones (the paper's eq. "
+         "6)"},
         {"min-trunks", &min_trunks, {1, 8}, "Fewest veins that enter at the root"},
         {"max-trunks", &max_trunks, {1, 8}, "Most veins that enter at the root"},
         {"trunk-diameter", &trunk_diameter, {0.004, 0.04}, "Mean diameter of a trunk, in finger lengths"},
@@ -38,7 +41,9 @@ struct Growth {
         {"min-murray-exponent", &min_murray_exponent, {2, 3.5}, "Lowest exponent of Murray's law"},
         {"max-murray-exponent", &max_murray_exponent, {2, 3.5}, "Highest exponent of Murray's law"},
         {"tortuosity", &tortuosity, {0, 40}, "Standard deviation of the turn at each step, in degrees"},
-        {"join-probability", &join_probability, {0, 1},
+        {"join-probability",
+         &join_probability,
+         {0, 1},
          "Chance that a vessel which ends near another joins it instead of tapering away"},
         {"depth-spread", &depth_spread, {0, 1}, "How much vessels differ in depth; 0 puts all at one depth"},
     };

@@ -9,13 +9,16 @@ namespace {
 using Word = std::vector<Module>;
 
 constexpr float kMeanDepth = 0.4F;
+// A finger is solid vein long before this. It keeps the densest settings from growing exponentially.
+constexpr int kMostForks = 256;
 
 class Grammar {
  public:
   Grammar(const Growth& growth, Random random)
       : growth_(growth),
         random_(random),
-        exponent_(static_cast<float>(random_.uniform(growth.min_murray_exponent, growth.max_murray_exponent))) {}
+        exponent_(
+            static_cast<float>(random_.uniform(growth.min_murray_exponent, growth.max_murray_exponent))) {}
 
   float exponent() const { return exponent_; }
 
@@ -30,8 +33,10 @@ class Grammar {
                         .diameter = static_cast<float>(growth_.trunk_diameter * random_.uniform(0.7, 1.3)),
                         .depth = deepened(kMeanDepth, random_.between(-0.35F, 0.4F)),
                         .reach = finger_length * random_.between(0.85F, 1.05F) - kTrunkStart};
-      const Module root{
-          .symbol = Symbol::root, .angle = (lane - 0.5F) * kFan, .diameter = apex.diameter, .depth = apex.depth};
+      const Module root{.symbol = Symbol::root,
+                        .angle = (lane - 0.5F) * kFan,
+                        .diameter = apex.diameter,
+                        .depth = apex.depth};
       word.insert(word.end(), {{Symbol::push}, root, apex, {Symbol::pop}});
     }
     visible_reach_ = finger_length;
@@ -42,7 +47,8 @@ class Grammar {
     const float step = apex.length * random_.between(0.75F, 1.25F);
     apex.depth = deepened(apex.depth, random_.normal(0.07));
     apex.reach -= step;
-    out.push_back({.symbol = Symbol::forward, .length = step, .diameter = apex.diameter, .depth = apex.depth});
+    out.push_back(
+        {.symbol = Symbol::forward, .length = step, .diameter = apex.diameter, .depth = apex.depth});
     if (apex.reach <= 0) return;
     // Forks inside the hand would only thin the trunks.
     const bool may_fork = apex.reach < visible_reach_ && apex.reach > 2 * apex.length;
@@ -64,12 +70,14 @@ class Grammar {
     Module side = parent;
     main.diameter = parent.diameter / std::pow(1.0F + std::pow(asymmetry, exponent_), 1.0F / exponent_);
     side.diameter = asymmetry * main.diameter;
-    if (side.diameter < growth_.min_diameter) return false;
+    if (side.diameter < growth_.min_diameter || forks_ == kMostForks) return false;
+    ++forks_;
 
     side.length = std::max(parent.length * static_cast<float>(growth_.length_ratio), 0.01F);
     side.depth = deepened(parent.depth, random_.normal(0.15));
     const float sign = random_.chance(0.5) ? 1.0F : -1.0F;
-    const float opening = sign * static_cast<float>(radians(growth_.branch_angle * random_.uniform(0.6, 1.4)));
+    const float opening =
+        sign * static_cast<float>(radians(growth_.branch_angle * random_.uniform(0.6, 1.4)));
     // The thicker vessel turns less, so that the sideways momenta of the two flows cancel.
     const float main_turn = -opening * square(asymmetry) / (1.0F + square(asymmetry));
     if (symmetric) {
@@ -78,7 +86,8 @@ class Grammar {
       out.insert(out.end(), {{Symbol::push}, turn(main_turn), main, {Symbol::pop}});
     } else {
       side.reach = std::min(parent.reach, random_.between(0.12F, 0.36F));
-      out.insert(out.end(), {{Symbol::push}, turn(opening + main_turn), side, {Symbol::pop}, turn(main_turn), main});
+      out.insert(out.end(),
+                 {{Symbol::push}, turn(opening + main_turn), side, {Symbol::pop}, turn(main_turn), main});
     }
     return true;
   }
@@ -87,6 +96,7 @@ class Grammar {
   Random random_;
   float exponent_;
   float visible_reach_ = 0;
+  int forks_ = 0;
 };
 
 }  // namespace

@@ -44,7 +44,8 @@ void draw_piece(Plane& outside, const StrokePoint& from, const StrokePoint& to) 
 
 }  // namespace
 
-Grey rasterise(const Anatomy& anatomy, const Surface& surface, const std::vector<Stroke>& strokes, Size size) {
+Grey rasterise(const Anatomy& anatomy, const Surface& surface, const std::vector<Stroke>& strokes,
+               Size size) {
   Plane outside_veins(size, 1.0F);
   for (const Stroke& stroke : strokes) {
     for (std::size_t i = 1; i < stroke.size(); ++i) draw_piece(outside_veins, stroke[i - 1], stroke[i]);

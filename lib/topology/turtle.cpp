@@ -59,8 +59,8 @@ std::vector<Path> walk(const std::vector<Module>& word, float finger_length) {
         if (turtle.path < 0) {
           turtle.path = static_cast<int>(paths.size());
           // A trunk rises out of the depth of the hand.
-          paths.push_back({{{turtle.node.x, turtle.node.angle, turtle.trunk ? 0 : module.diameter,
-                             turtle.node.depth}}});
+          paths.push_back(
+              {{{turtle.node.x, turtle.node.angle, turtle.trunk ? 0 : module.diameter, turtle.node.depth}}});
         }
         advance(turtle, module, finger_length);
         paths[turtle.path].nodes.push_back(turtle.node);
@@ -73,7 +73,8 @@ std::vector<Path> walk(const std::vector<Module>& word, float finger_length) {
   return paths;
 }
 
-// The nearest node of an earlier path that lies ahead of the end of paths[index] and is thick enough to take it.
+// The nearest node of an earlier path that lies ahead of the end of paths[index] and is thick enough to take
+// it.
 const Node* find_join(const std::vector<Path>& paths, std::size_t index, float within) {
   const Vessel& nodes = paths[index].nodes;
   const Point end = unrolled(nodes.back());
@@ -116,7 +117,8 @@ Vessel smoothed(const Vessel& nodes) {
     for (int piece = 1; piece <= kPieces; ++piece) {
       const float t = static_cast<float>(piece) / kPieces;
       const float s = 1.0F - t;
-      Node node = from * (s * s * s) + leaving * (3 * s * s * t) + arriving * (3 * s * t * t) + to * (t * t * t);
+      Node node =
+          from * (s * s * s) + leaving * (3 * s * s * t) + arriving * (3 * s * t * t) + to * (t * t * t);
       node.diameter = mix(from.diameter, to.diameter, t);
       node.depth = mix(from.depth, to.depth, t);
       curve.push_back(node);

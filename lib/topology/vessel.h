@@ -16,7 +16,9 @@ struct Node {
   friend Node operator+(const Node& a, const Node& b) {
     return {a.x + b.x, a.angle + b.angle, a.diameter + b.diameter, a.depth + b.depth};
   }
-  friend Node operator*(const Node& a, float k) { return {a.x * k, a.angle * k, a.diameter * k, a.depth * k}; }
+  friend Node operator*(const Node& a, float k) {
+    return {a.x * k, a.angle * k, a.diameter * k, a.depth * k};
+  }
 };
 
 using Vessel = std::vector<Node>;

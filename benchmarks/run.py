@@ -1,0 +1,150 @@
+"""Measures speed and memory on two cores. Each ratio compares two things in the same run, turn by turn."""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PROGRAMS = HERE.parent / "build" / "benchmarks"
+
+
+@dataclass
+class Cost:
+    seconds: float
+    peak_mib: float
+
+
+@dataclass
+class Result:
+    measure: str
+    ratio: float
+    detail: str
+
+
+def output_of(*command: str | Path, environment: dict[str, str] | None = None) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment).stdout
+
+
+def generate(scratch: Path, *jobs: str) -> Cost:
+    """Runs `vein generate` once for each string of options, all at once, from start-up to the last sync."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    os.sync()
+    start = time.perf_counter()
+    commands = [["vein", "generate", str(folder / str(i)), *job.split()] for i, job in enumerate(jobs)]
+    quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+    running = [os.posix_spawnp("vein", command, os.environ, file_actions=quiet) for command in commands]
+    ended = [os.wait4(process, 0) for process in running]
+    seconds = time.perf_counter() - start
+    if any(status for _, status, _ in ended):
+        sys.exit(f"one of these failed: {commands}")
+    return Cost(seconds, max(usage.ru_maxrss for _, _, usage in ended) / 1024)
+
+
+def whole_job(scratch: Path) -> list[Result]:
+    forward = json.loads(output_of(PROGRAMS / "stages", "nine-block"))["forward"] / 1000
+    rate = 1000 / generate(scratch, "--identities 100 --samples 10 --threads 2").seconds
+    detail = f"{rate:.0f} images/s against {1 / forward:.2f}"
+    return [Result("whole job against the nine-block forward pass", rate * forward, detail)]
+
+
+def albumentations(scratch: Path) -> list[Result]:
+    packages = PROGRAMS / "packages"
+    if not packages.exists():
+        install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target"]
+        output_of(*install, packages, "--requirement", HERE / "requirements.txt")
+    pictures = scratch / "pictures"
+    output_of("vein", "generate", pictures, "--identities", "20", "--samples", "1")
+    environment = {
+        **os.environ,
+        "PYTHONPATH": str(packages),
+        "OMP_NUM_THREADS": "1",
+        "NO_ALBUMENTATIONS_UPDATE": "1",
+    }
+    theirs = float(
+        output_of(sys.executable, HERE / "perturb_albumentations.py", pictures, environment=environment)
+    )
+    ours = float(output_of(PROGRAMS / "perturb_element"))
+    return [
+        Result(
+            "icdgperturb's speed against Albumentations", theirs / ours, f"{ours:.2f} ms against {theirs:.2f}"
+        )
+    ]
+
+
+def growth(_scratch: Path) -> list[Result]:
+    stages = json.loads(output_of(PROGRAMS / "stages", "sample"))
+    grow = stages.pop("grow")
+    parts = ", ".join(f"{name} {stages[name]:.2f}" for name in ["maps", "pose", "render", "optics", "encode"])
+    detail = f"{grow:.3f} ms against {sum(stages.values()):.2f} ({parts})"
+    return [Result("growing an identity against making a sample", grow / sum(stages.values()), detail)]
+
+
+def threads(scratch: Path) -> list[Result]:
+    together = generate(scratch, "--identities 300 --threads 2").seconds
+    apart = generate(
+        scratch, *(f"--identities 150 --threads 1 --first-identity {n}" for n in (0, 150))
+    ).seconds
+    return [
+        Result(
+            "time of two threads against two one-thread runs",
+            together / apart,
+            f"{together:.1f} s against {apart:.1f}",
+        )
+    ]
+
+
+def scaling(scratch: Path) -> list[Result]:
+    few, many = (generate(scratch, f"--identities {count} --threads 2") for count in (100, 1000))
+    return [
+        Result(
+            "time of ten times the identities",
+            many.seconds / few.seconds,
+            f"{many.seconds:.1f} s against {few.seconds:.1f}",
+        ),
+        Result(
+            "peak memory of ten times the identities",
+            many.peak_mib / few.peak_mib,
+            f"{many.peak_mib:.0f} MiB against {few.peak_mib:.0f}",
+        ),
+    ]
+
+
+BENCHMARKS: dict[str, Callable[[Path], list[Result]]] = {
+    benchmark.__name__: benchmark for benchmark in (whole_job, albumentations, growth, threads, scaling)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", choices=BENCHMARKS, help="the benchmarks to run; all by default")
+    parser.add_argument("--repeats", type=int, default=3)
+    arguments = parser.parse_args()
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+
+    print("| measure | median ratio | range | in the median run |\n|---|---|---|---|")
+    for name in arguments.names or BENCHMARKS:
+        scratch = Path(tempfile.mkdtemp(dir=PROGRAMS))
+        try:
+            runs = [BENCHMARKS[name](scratch) for _ in range(arguments.repeats)]
+        finally:
+            shutil.rmtree(scratch)
+        for results in zip(*runs, strict=True):
+            ratios = [result.ratio for result in results]
+            middle = results[ratios.index(statistics.median_low(ratios))]
+            print(
+                f"| {middle.measure} | {middle.ratio:.3g} | {min(ratios):.3g} to {max(ratios):.3g} | {middle.detail} |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()

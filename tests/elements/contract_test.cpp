@@ -1,0 +1,246 @@
+// What every element keeps to. The elements are read from the registry, so a new one is tested with no change
+// here unless it needs a property set, which goes in `required_properties`.
+
+#include <fmt/format.h>
+
+#include <fstream>
+#include <thread>
+
+#include "dataset/png.h"
+#include "harness.h"
+#include "support/meta.h"
+
+namespace vein::test {
+namespace {
+
+constexpr int kFrames = 12;
+
+std::vector<std::string> our_elements() {
+  std::vector<std::string> names;
+  for (const char* plugin : {"vein", "veintorch"}) {
+    GList* const features = gst_registry_get_feature_list_by_plugin(gst_registry_get(), plugin);
+    for (const GList* item = features; item != nullptr; item = item->next)
+      names.emplace_back(GST_OBJECT_NAME(item->data));
+    gst_plugin_feature_list_free(features);
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+int running_threads(std::string_view name) {
+  return static_cast<int>(
+      std::ranges::count_if(fs::directory_iterator("/proc/self/task"), [&](const auto& task) {
+        std::string found;
+        return std::ifstream(task.path() / "comm") >> found && found == name;
+      }));
+}
+
+struct Options {
+  int threads = 2;
+  Size size{96, 48};
+  int identities = kFrames / 3;
+  std::string source;   // properties
+  std::string element;  // properties
+};
+
+class Contract : public ::testing::TestWithParam<std::string> {
+ protected:
+  bool has_pad(const char* name) const {
+    const Ref<GstElement> element(gst_element_factory_make(GetParam().c_str(), nullptr));
+    return Ref<GstPad>(gst_element_get_static_pad(element.get(), name)) != nullptr;
+  }
+  bool is_source() const { return !has_pad("sink"); }
+  bool is_sink() const { return !has_pad("src"); }
+
+  std::string required_properties() {
+    stored_ = folder_ / std::to_string(++runs_);
+    return is_sink() ? "location=" + stored_.string() : "";
+  }
+
+  // The element, named "it", with a source before it unless it is one. The caps come from "size". A sink gets
+  // a tee, so that every line ends in the appsink.
+  std::string line(const Options& options) {
+    const std::string it = fmt::format("{} name=it threads={} {} {}", GetParam(), options.threads,
+                                       required_properties(), options.element);
+    const std::string source = fmt::format(
+        "{} identities={} samples=3 {} ! capsfilter name=size "
+        "caps=video/x-raw,width={},height={},framerate=100/1",
+        is_source() ? it : "veintopologysrc threads=1", options.identities, options.source,
+        options.size.width, options.size.height);
+    if (is_source()) return source + kOut;
+    return source +
+           (is_sink() ? " ! tee name=t ! queue ! " + it + " t. ! queue max-size-buffers=1" : " ! " + it) +
+           kOut;
+  }
+
+  // Plays to the end. For a sink, the pictures are those that it stored.
+  std::vector<Output> results(const Launch& launch) const {
+    std::vector<Output> outputs = launch.collect();
+    EXPECT_EQ(launch.finish(), "");
+    if (!is_sink()) return outputs;
+    for (Output& output : outputs) {
+      const Key& key = output.frame.sample.key;
+      const fs::path path = stored_ / "raw_images" / key.identity_name() / (key.name() + ".png");
+      output.frame.picture = dataset::decode_png(read_file(path, dataset::kLargestPng), path);
+    }
+    return outputs;
+  }
+
+  std::vector<Output> results(const Options& options) { return results(Launch(line(options))); }
+
+ private:
+  TemporaryFolder folder_;
+  fs::path stored_;
+  int runs_ = 0;
+};
+
+TEST_P(Contract, TakesGray8AndNothingElse) {
+  const Ref<GstElement> element(gst_element_factory_make(GetParam().c_str(), nullptr));
+  for (const char* name : {"sink", "src"}) {
+    const Ref<GstPad> pad(gst_element_get_static_pad(element.get(), name));
+    if (!pad) continue;
+    const Ref<GstCaps> caps(gst_pad_query_caps(pad.get(), nullptr));
+    EXPECT_TRUE(
+        gst_caps_is_subset(caps.get(), Ref<GstCaps>(gst_caps_from_string("video/x-raw,format=GRAY8")).get()));
+    EXPECT_TRUE(gst_caps_can_intersect(
+        caps.get(), Ref<GstCaps>(gst_caps_from_string("video/x-raw,width=601,height=300")).get()));
+  }
+}
+
+TEST_P(Contract, EveryFrameArrivesInOrderWithItsTimeAndLabelsBeforeTheEnd) {
+  const std::vector<Output> outputs = results(Options{});
+  ASSERT_EQ(outputs.size(), kFrames);
+  for (int i = 0; i < kFrames; ++i) {
+    EXPECT_EQ(outputs[i].frame.sample.key, (Key{.identity = i / 3, .index = i % 3}));
+    EXPECT_EQ(GST_BUFFER_PTS(outputs[i].buffer.get()), i * (10 * GST_MSECOND));
+    EXPECT_EQ(GST_BUFFER_DURATION(outputs[i].buffer.get()), 10 * GST_MSECOND);
+    EXPECT_TRUE(outputs[i].frame.sample.labels);
+  }
+}
+
+TEST_P(Contract, ThreadsChangeNoPixel) {
+  const std::vector<Output> alone = results({.threads = 1});
+  EXPECT_TRUE(same_pictures(alone, results({.threads = 2})));
+  EXPECT_TRUE(same_pictures(alone, results({.threads = 7})));
+}
+
+TEST_P(Contract, AnOddWidthIsNotSheared) {
+  for (const int width : {301, 302, 303}) {
+    const Frame frame = std::move(results({.size = {width, 151}, .identities = 1}).at(0).frame);
+    ASSERT_EQ(frame.picture.size(), (Size{width, 151}));
+    const cv::Mat finger = as_mat(frame.sample.labels.value().maps().view()) > 0;
+    const cv::Mat lit = as_mat(frame.picture.view()) > 20;
+    const cv::Mat astray = lit > finger;
+    EXPECT_LT(cv::countNonZero(astray.rowRange(25, 151)), 2 * width);  // below any caption
+    EXPECT_GT(cv::countNonZero(lit), 0.75 * cv::countNonZero(finger));
+  }
+}
+
+TEST_P(Contract, ANewSizeInMidStreamLosesNoFrame) {
+  const Launch launch(line({.identities = 30}));
+  launch.set_state(GST_STATE_PLAYING);
+  EXPECT_EQ(launch.pull().value().frame.picture.size(), (Size{96, 48}));
+  gst_util_set_object_arg(G_OBJECT(launch.element("size").get()), "caps-change-mode", "delayed");
+  gst_util_set_object_arg(G_OBJECT(launch.element("size").get()), "caps",
+                          "video/x-raw,width=70,height=40,framerate=100/1");
+  const std::vector<Output> rest = results(launch);
+  ASSERT_EQ(rest.size(), 89);
+  EXPECT_EQ(rest.back().frame.picture.size(), (Size{70, 40}));
+  EXPECT_EQ(rest.back().frame.sample.labels.value().size(), (Size{70, 40}));
+  EXPECT_EQ(GST_BUFFER_PTS(rest.back().buffer.get()), 890 * GST_MSECOND);
+}
+
+TEST_P(Contract, AFlushingSeekDropsWhatWasUnderWay) {
+  std::vector<Output> expected = results({.identities = 10});
+  expected.erase(expected.begin(), expected.begin() + 15);
+  const Launch launch(line({.identities = 10}));
+  launch.set_state(GST_STATE_PLAYING);
+  for (int i = 0; i < 10; ++i) {
+    ASSERT_TRUE(launch.pull());
+    launch.settle();
+    const GstClockTime time = (i < 9 ? 10 : 150) * GST_MSECOND;
+    ASSERT_TRUE(
+        gst_element_seek_simple(launch.element("out").get(), GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, time));
+  }
+  EXPECT_TRUE(same_pictures(results(launch), expected));
+}
+
+TEST_P(Contract, ARestartGivesTheSameFrames) {
+  const Launch launch(line({}));
+  const std::vector<Output> first = results(launch);
+  for (const GstState state : {GST_STATE_READY, GST_STATE_NULL}) {
+    launch.set_state(state);
+    // An appsink remembers the end of its stream until it goes to NULL.
+    gst_element_set_state(launch.element("out").get(), GST_STATE_NULL);
+    EXPECT_TRUE(same_pictures(results(launch), first));
+  }
+}
+
+TEST_P(Contract, ALiveStreamReportsOneFrameOfLatency) {
+  const Launch launch(line({.identities = 100000, .source = "is-live=true"}));
+  launch.set_state(GST_STATE_PLAYING);
+  ASSERT_TRUE(launch.pull());
+  const Ref<GstQuery> query(gst_query_new_latency());
+  const Ref<GstPad> pad(gst_element_get_static_pad(launch.element("out").get(), "sink"));
+  ASSERT_TRUE(gst_pad_peer_query(pad.get(), query.get()));
+  gboolean live = FALSE;
+  GstClockTime least = 0;
+  gst_query_parse_latency(query.get(), &live, &least, nullptr);
+  EXPECT_TRUE(live);
+  EXPECT_EQ(least, 10 * GST_MSECOND);
+}
+
+TEST_P(Contract, SurvivesStateChangesAtAnyMomentAndLeavesNoThread) {
+  {
+    const Launch launch(line({.identities = 20}));
+    Random random(1);
+    for (int i = 0; i < 150; ++i) {
+      launch.set_state(static_cast<GstState>(random.integer(GST_STATE_NULL, GST_STATE_PLAYING)));
+      std::this_thread::sleep_for(std::chrono::microseconds(random.integer(0, 3000)));
+    }
+    launch.set_state(GST_STATE_NULL);
+    EXPECT_EQ(results(launch).size(), 60);
+  }
+  EXPECT_EQ(running_threads("vein-worker"), 0);
+}
+
+TEST_P(Contract, ABufferOutlivesItsPipelineAndThenFreesItsSample) {
+  Output output = std::move(results(Options{}).back());
+  ASSERT_EQ(GST_MINI_OBJECT_REFCOUNT_VALUE(output.buffer.get()), 1);
+  EXPECT_EQ(
+      gst_buffer_memcmp(output.buffer.get(), 0, output.frame.picture.elements().data(), std::size_t{96} * 48),
+      0);
+  const std::weak_ptr<const Sample> sample = gst::sample_of(output.buffer.get());
+  EXPECT_TRUE(bounds_of(sample.lock()->labels.value().maps(), kFinger));
+  output.buffer.reset();
+  EXPECT_TRUE(sample.expired());
+}
+
+TEST_P(Contract, EveryNumberOutOfRangeIsAnErrorThatNamesIt) {
+  const Ref<GstElement> element(gst_element_factory_make(GetParam().c_str(), nullptr));
+  guint count = 0;
+  const Ref<GParamSpec*> specs(g_object_class_list_properties(G_OBJECT_GET_CLASS(element.get()), &count));
+  int tried = 0;
+  for (GParamSpec* spec : std::span(specs.get(), count)) {
+    const bool number =
+        G_IS_PARAM_SPEC_INT(spec) || G_IS_PARAM_SPEC_INT64(spec) || G_IS_PARAM_SPEC_DOUBLE(spec);
+    if (spec->owner_type != G_OBJECT_TYPE(element.get()) || !number) continue;
+    const Launch launch(line({}));
+    gst_util_set_object_arg(G_OBJECT(launch.element("it").get()), spec->name, "-1");
+    launch.set_state(GST_STATE_PLAYING);
+    EXPECT_CONTAINS(launch.finish(), fmt::format("{}=-1 is out of range", spec->name));
+    ++tried;
+  }
+  EXPECT_GT(tried, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Elements, Contract, ::testing::ValuesIn(our_elements()),
+                         [](const auto& instance) { return instance.param; });
+
+TEST(Registry, HoldsEveryElement) {
+  EXPECT_EQ(our_elements(), (std::vector<std::string>{"icdgperturb", "raganrender", "veinoverlay", "veinsink",
+                                                      "veintopologysrc"}));
+}
+
+}  // namespace
+}  // namespace vein::test

@@ -1,0 +1,40 @@
+# `./run test` builds these and runs them through test_native.py.
+gtest = dependency('gtest', include_type: 'system', required: false, disabler: true)
+gtest_main = dependency('gtest_main', include_type: 'system', required: false, disabler: true)
+rapidcheck = cpp.find_library('rapidcheck', required: false, disabler: true)
+
+unit_tests = executable(
+  'unit_tests',
+  files(
+    'unit/capture_test.cpp',
+    'unit/core_test.cpp',
+    'unit/dataset_test.cpp',
+    'unit/distance_test.cpp',
+    'unit/model_test.cpp',
+    'unit/optics_test.cpp',
+    'unit/pose_test.cpp',
+    'unit/render_test.cpp',
+    'unit/topology_test.cpp',
+    'unit/training_test.cpp',
+    'unit/trigger_test.cpp',
+  ),
+  override_options: ['optimization=1'],
+  dependencies: [vein_torch, opencv, torch, gtest_main, rapidcheck],
+  build_by_default: false,
+)
+
+element_tests = executable(
+  'element_tests',
+  files(
+    'elements/contract_test.cpp',
+    'elements/harness.cpp',
+    'elements/labels_test.cpp',
+    'elements/queue_test.cpp',
+    'elements/source_test.cpp',
+  ),
+  override_options: ['optimization=1'],
+  dependencies: [support, opencv, gtest, dependency('gstreamer-app-1.0', required: false, disabler: true)],
+  build_by_default: false,
+)
+
+alias_target('test-programs', unit_tests, element_tests)

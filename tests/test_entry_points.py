@@ -1,0 +1,28 @@
+"""./run and the launch lines in pipelines/."""
+
+import shutil
+
+import pytest
+from support import ROOT, run, succeed
+
+
+@pytest.mark.parametrize("script", sorted((ROOT / "pipelines").glob("*.sh")), ids=lambda path: path.name)
+def test_each_pipeline_writes_a_data_set(script, tmp_path):
+    succeed(script, tmp_path / "a set")
+    assert (tmp_path / "a set" / "contact_sheet.png").exists()
+
+
+def test_run_keeps_the_folder_the_output_and_the_status_of_its_command(tmp_path):
+    result = run(ROOT / "run", "sh", "-c", "pwd; exit 3", cwd=tmp_path)
+    assert (result.stdout, result.returncode) == (f"{tmp_path}\n", 3)
+
+
+def test_run_says_how_to_get_a_package_manager(tmp_path):
+    for name in ["run", "environment.yml"]:
+        shutil.copy(ROOT / name, tmp_path)
+    (tmp_path / "bin").mkdir()
+    for tool in ["bash", "cat", "dirname", "head"]:
+        (tmp_path / "bin" / tool).symlink_to(shutil.which(tool))
+    result = run(tmp_path / "run", "true", env={"PATH": str(tmp_path / "bin")})
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "micromamba-installation" in result.stderr

@@ -1,0 +1,137 @@
+#include <nlohmann/json.hpp>
+#include <opencv2/imgproc.hpp>
+#include <set>
+
+#include "core/grid.h"
+#include "core/property.h"
+#include "core/resample.h"
+#include "core/roi.h"
+#include "helpers.h"
+#include "properties.h"
+
+namespace vein::test {
+namespace {
+
+TEST(PixelMath, Pow2AgreesWithTheStandardLibrary) {
+  for (int i = -2000; i <= 2000; ++i) {
+    const float x = static_cast<float>(i) / 97;
+    EXPECT_NEAR(pow2(x) / std::exp2(x), 1, 1e-5) << x;
+  }
+}
+
+TEST(Random, AStreamDoesNotDependOnEarlierDraws) {
+  Random used(5);
+  used.bits();
+  EXPECT_EQ(used.at("a").at(3).bits(), Random(5).at("a").at(3).bits());
+}
+
+TEST(Random, NeighbouringAndSwappedCoordinatesGiveDifferentStreams) {
+  std::set<std::uint64_t> firsts;
+  for (int i = 0; i < 27000; ++i) firsts.insert(Random(i % 30).at(i / 30 % 30).at(i / 900).bits());
+  EXPECT_EQ(firsts.size(), 27000);
+}
+
+TEST(Random, NormalDrawsFillOneSigmaAsTheTablesSay) {
+  Random random(1);
+  int within = 0;
+  for (int i = 0; i < 100000; ++i) within += std::abs(random.normal(2)) < 2 ? 1 : 0;
+  EXPECT_NEAR(within / 1e5, 0.6827, 0.005);
+}
+
+TEST(Random, NoiseIsWhiteWithUnitVariance) {
+  const Plane noise = make_image({501, 501}, Noise(Random(3)));
+  const cv::Mat all = as_mat(noise.view());
+  const auto correlation = [&](int x, int y) {
+    return all({0, 0, 500, 500}).dot(all({x, y, 500, 500})) / 250000;
+  };
+  EXPECT_NEAR(cv::mean(all)[0], 0, 0.01);
+  EXPECT_NEAR(correlation(0, 0), 1, 0.01);
+  EXPECT_NEAR(correlation(1, 0), 0, 0.01);
+  EXPECT_NEAR(correlation(0, 1), 0, 0.01);
+}
+
+TEST(Geometry, APositiveAngleTurnsAnticlockwiseAsSeen) {
+  const Point turned = Affine::rotation(90, {10, 10})({15, 10});
+  EXPECT_NEAR(turned.x, 10, 1e-5);
+  EXPECT_NEAR(turned.y, 5, 1e-5);
+}
+
+RC_GTEST_PROP(Warp, BackwardUndoesForward, (std::uint64_t seed)) {
+  Random random(seed);
+  const Warp warp = Warp(Swirl{{300, 150}, {290, 75}, random.symmetric(10)})
+                        .then(Affine::rotation(random.symmetric(180), {300, 150}))
+                        .then(Affine::scale(random.between(0.5F, 2)));
+  const Point start{random.between(100, 500), random.between(100, 200)};
+  const Places places = warp.then(Affine::shift(warp.forward(start) * -1.0F)).backward({0, 0, 1, 1});
+  RC_ASSERT(length(Point{places.x(0, 0), places.y(0, 0)} - start) < 0.01F);
+}
+
+RC_GTEST_PROP(Resample, AgreesWithOpenCvAtAnySize, (std::uint64_t seed)) {
+  Random random(seed);
+  const Size size{random.integer(1, 70), random.integer(1, 40)};
+  const Grey picture = random_picture(size, seed);
+  const Affine affine =
+      Affine::rotation(random.symmetric(40), size.centre()).then(Affine::shift({1.3F, -0.6F}));
+  Grey expected(size);
+  cv::warpAffine(as_mat(picture.view()), as_mat(expected.view()), as_matrix(affine),
+                 {size.width, size.height}, cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+  // OpenCV may round its positions to 1/32 of a pixel, and this picture is all edges.
+  RC_ASSERT(largest_difference(resample(picture, Warp(affine), size), expected) <= 7);
+}
+
+TEST(Resample, CuttingAlongPixelEdgesCopiesThePixels) {
+  const Grey picture = random_picture({40, 30}, 1);
+  const Quad corners{Point{4.5F, 2.5F}, {24.5F, 2.5F}, {24.5F, 12.5F}, {4.5F, 12.5F}};
+  EXPECT_EQ(largest_difference(cut(picture, corners, {20, 10}), Grey(picture.view().part({5, 3, 25, 13}))),
+            0);
+}
+
+RC_GTEST_PROP(Grid, UpsamplingAndCellMeansAgreeWithOpenCv, (std::uint64_t seed)) {
+  Random random(seed);
+  const int cell = random.integer(1, 7);
+  const Plane grid = make_image({random.integer(1, 30), random.integer(1, 9)}, Noise(random));
+  Plane expected({grid.width() * cell, grid.height() * cell});
+  cv::resize(as_mat(grid.view()), as_mat(expected.view()), {}, cell, cell, cv::INTER_LINEAR);
+  const Upsampled upsampled(grid.view(), cell, expected.width());
+  RC_ASSERT(largest_difference(make_image(expected.size(), upsampled.reader()), expected) < 1e-4);
+
+  Plane means(grid.size());
+  cv::resize(as_mat(expected.view()), as_mat(means.view()), {grid.width(), grid.height()}, 0, 0,
+             cv::INTER_AREA);
+  RC_ASSERT(largest_difference(cell_means(expected.view(), cell), means) < 1e-4);
+}
+
+TEST(Labels, ManyWarpsResampleOnce) {
+  const Labels start = grown_frame(1).sample.labels.value();
+  Labels moved = start;
+  // Resampling after each step would round every one of them to nothing.
+  for (int i = 0; i < 10; ++i) moved = moved.warped(Warp(Affine::shift({0, 0.3F})), start.size(), false);
+  EXPECT_NEAR(centroid(mask_of(moved.maps(), kVein)).y - centroid(mask_of(start.maps(), kVein)).y, 3, 1e-3);
+}
+
+TEST(Labels, WhatACropRemovedDoesNotComeBack) {
+  const Labels cropped = grown_frame(1).sample.labels.value().warped(Warp(), {300, 300}, false);
+  EXPECT_EQ(bounds_of(cropped.warped(Warp(), {600, 300}, false).maps(), kFinger).value().right, 300);
+}
+
+TEST(Roi, SpansTwiceTheJointsBetweenTheNearestEdges) {
+  const Quad roi = roi_between({100, 50}, {200, 50}, {{60, 20}, {240, 30}, {150, 90}, {400, 49}});
+  EXPECT_EQ(length(roi[0] - Point{50, 30}), 0);
+  EXPECT_EQ(length(roi[2] - Point{250, 90}), 0);
+}
+
+TEST(Properties, ANumberOutOfRangeIsRefusedByName) {
+  for (double value : {-0.1, 1.1, std::nan("")}) {
+    EXPECT_CONTAINS(error_of([&] { check_ranges({{"share", &value, {0, 1}, ""}}); }), "share=");
+  }
+}
+
+TEST(Properties, DifferencesAreNamedWithBothValues) {
+  const nlohmann::json stored{{"a", {{"b", 1}, {"same", 2}}}};
+  EXPECT_EQ(describe_differences(stored, stored), "");
+  EXPECT_EQ(describe_differences(stored, {{"a", {{"b", 3}, {"same", 2}}}, {"c", "x"}}),
+            "a/b is 1 there and 3 here; c is not set there and \"x\" here");
+}
+
+}  // namespace
+}  // namespace vein::test

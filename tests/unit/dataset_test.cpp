@@ -1,0 +1,118 @@
+#include <fstream>
+
+#include "dataset/png.h"
+#include "dataset/tar.h"
+#include "dataset/writer.h"
+#include "helpers.h"
+#include "properties.h"
+
+namespace vein::test {
+namespace {
+
+using namespace dataset;
+
+constexpr Size kSize{64, 32};
+constexpr int kSamples = 3;
+
+Writer open_writer(const fs::path& root, Format format) {
+  return {{.location = root, .format = format, .shard_size = 7, .roi = {16, 8}},
+          {Origin::synthetic, 0, kSize, kSamples, {}}};
+}
+
+void write_frames(const fs::path& root, Format format, const std::vector<int>& numbers) {
+  Writer writer = open_writer(root, format);
+  for (const int number : numbers)
+    writer.commit(writer.write(grown_frame(number / kSamples, number % kSamples, kSize)));
+  writer.flush();
+  writer.write_contact_sheet();
+}
+
+std::map<fs::path, std::string> tree(const fs::path& root) {
+  std::map<fs::path, std::string> files;
+  for (const auto& entry : fs::recursive_directory_iterator(root)) {
+    if (entry.is_regular_file()) files[fs::relative(entry, root)] = read_file(entry, 1U << 30U);
+  }
+  return files;
+}
+
+RC_GTEST_PROP(Png, OpenCvReadsBackEveryPixel, (std::uint64_t seed, bool flat)) {
+  Random random(seed);
+  const Size size{random.integer(1, 400), random.integer(1, 300)};
+  const Grey picture = flat ? Grey(size, 255) : random_picture(size, seed);
+  RC_ASSERT(largest_difference(decode_png(encode_png(picture.view()), ""), picture) == 0);
+}
+
+TEST(Png, TheBytesDoNotDependOnWhatWasEncodedBefore) {
+  for (int identity = 0; identity < 20; ++identity) {
+    const Grey picture = grown_frame(identity).picture;
+    const std::string first = encode_png(picture.view());
+    encode_png(random_picture(picture.size(), identity).read());
+    EXPECT_TRUE(encode_png(picture.view()) == first);
+  }
+}
+
+TEST(Writer, ShardsAreTheSameHoweverTheSamplesAreSplitOrderedOrRepeated) {
+  const TemporaryFolder folder;
+  write_frames(folder / "one", Format::webdataset, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
+  write_frames(folder / "many", Format::webdataset, {9, 10, 11, 4});
+  write_frames(folder / "many", Format::webdataset, {2, 1, 8, 0, 0});
+  write_frames(folder / "many", Format::webdataset, {3, 4, 5, 6, 7});
+  EXPECT_TRUE(tree(folder / "one") == tree(folder / "many"));
+  EXPECT_EQ(list_tar(folder / "one/shards/000001.tar").front().name, "00002_001.cls");
+}
+
+TEST(Writer, AnIdentityIsCompleteOnlyWhileAllItsFilesAreThere) {
+  for (const auto& [format, file] : {std::pair{Format::folder, "joint_masks/00000/00000_001.png"},
+                                     {Format::webdataset, "shards/000000.tar"}}) {
+    const TemporaryFolder folder;
+    write_frames(folder / "set", format, {0, 1, 2, 3, 3, 4});
+    EXPECT_TRUE(open_writer(folder / "set", format).complete(0));
+    EXPECT_FALSE(open_writer(folder / "set", format).complete(1));
+    ASSERT_TRUE(fs::remove(folder / "set" / file));
+    EXPECT_FALSE(open_writer(folder / "set", format).complete(0));
+  }
+}
+
+TEST(Writer, ASecondWriterLeavesTheFirstOnesWorkAlone) {
+  const TemporaryFolder folder;
+  Writer first = open_writer(folder / "set", Format::webdataset);
+  first.commit(first.write(grown_frame(0, 0, kSize)));
+  write_frames(folder / "set", Format::webdataset, {1, 2});
+  first.flush();
+  EXPECT_TRUE(first.complete(0));
+}
+
+TEST(Writer, AStrangersDataSetIsRefusedUntouched) {
+  for (const char* name : {"raw_images/a.png", "manifest.json", "contact_sheet.png"}) {
+    const TemporaryFolder folder;
+    make_folders((folder / name).parent_path());
+    std::ofstream(folder / name) << "[1]";
+    const auto before = tree(folder / "");
+    EXPECT_CONTAINS(error_of([&] { open_writer(folder / "", Format::folder); }), "Choose another folder");
+    EXPECT_TRUE(tree(folder / "") == before);
+  }
+}
+
+TEST(Writer, EachRecordingGetsANewIdentityInAFolderForItsOwnerAlone) {
+  const TemporaryFolder folder;
+  for (int run = 0; run < 2; ++run) {
+    Writer writer({.location = folder / "set"}, {Origin::real, 0, kSize, 0, {}});
+    writer.commit(writer.write({random_picture(kSize, run), {}}));
+    writer.flush();
+  }
+  EXPECT_TRUE(fs::exists(folder / "set/raw_images/00000/00000_000.png"));
+  EXPECT_TRUE(fs::exists(folder / "set/raw_images/00001/00001_000.png"));
+  EXPECT_EQ(fs::status(folder / "set/raw_images").permissions(), fs::perms::owner_all);
+}
+
+TEST(Writer, ASampleOfAnotherSeedOrOriginIsRefused) {
+  const TemporaryFolder folder;
+  const Writer writer = open_writer(folder / "set", Format::folder);
+  Frame other = grown_frame(0, 0, kSize);
+  other.sample.key.seed = 5;
+  EXPECT_CONTAINS(error_of([&] { writer.write(std::move(other)); }), "seed 5");
+  EXPECT_CONTAINS(error_of([&] { writer.write({Grey(kSize, 0), {}}); }), "real");
+}
+
+}  // namespace
+}  // namespace vein::test

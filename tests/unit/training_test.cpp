@@ -1,0 +1,106 @@
+#include <opencv2/imgproc.hpp>
+
+#include "evaluate/distance.h"
+#include "render/training.h"
+#include "scanner.h"
+
+namespace vein::test {
+namespace {
+
+using namespace render;
+
+std::vector<capture::FoundFinger> fake_fingers() {
+  std::vector<capture::FoundFinger> fingers;
+  fingers.reserve(4);
+  for (int i = 0; i < 4; ++i) fingers.push_back(capture::find_finger(fake_capture(i).picture).value());
+  return fingers;
+}
+
+std::string contents(const fs::path& path) { return read_file(path, 1U << 30U); }
+
+const TrainingObserver kToTheEnd = [](int, const Losses&) { return true; };
+
+TEST(Training, RealAndSyntheticExamplesShowFingersOfOneSize) {
+  const std::vector<capture::FoundFinger> fingers = fake_fingers();
+  double real = 0;
+  double synthetic = 0;
+  for (int i = 0; i < 60; ++i) {
+    real += cv::mean(as_mat(real_example(fingers[i % 4], Random(i)).finger.read()))[0];
+    synthetic += cv::mean(as_mat(synthetic_example(Random(i)).finger.read()))[0];
+  }
+  EXPECT_NEAR(real / synthetic, 1, 0.06);
+}
+
+TEST(Training, AResumedRunEqualsAnUnbrokenOne) {
+  const TemporaryFolder folder;
+  const TrainingSettings settings{.steps = 6, .batch = 1};
+  const std::vector<capture::FoundFinger> fingers = fake_fingers();
+  const TrainingFiles whole(folder / "whole");
+  const TrainingFiles broken(folder / "broken");
+  ASSERT_TRUE(train_renderer(settings, fingers, {}, whole, kToTheEnd));
+  ASSERT_FALSE(
+      train_renderer(settings, fingers, {}, broken, [](int step, const Losses&) { return step < 3; }));
+  EXPECT_FALSE(fs::exists(broken.model));
+
+  EXPECT_CONTAINS(error_of([&] { train_renderer({.steps = 6, .batch = 2}, fingers, {}, broken, kToTheEnd); }),
+                  "batch is 1 there and 2 here");
+  std::vector<int> steps;
+  ASSERT_TRUE(train_renderer(settings, fingers, {}, broken, [&](int step, const Losses&) {
+    steps.push_back(step);
+    return true;
+  }));
+  EXPECT_EQ(steps, (std::vector{4, 5, 6}));
+  EXPECT_TRUE(contents(whole.model) == contents(broken.model));
+}
+
+TEST(Training, AFileThatIsAlreadyThereIsKept) {
+  const TemporaryFolder folder;
+  write_whole(folder / "model", folder / "part", "precious");
+  EXPECT_CONTAINS(
+      error_of([&] { train_renderer({}, fake_fingers(), {}, TrainingFiles(folder / "model"), kToTheEnd); }),
+      "already exists");
+  EXPECT_EQ(contents(folder / "model"), "precious");
+}
+
+TEST(Training, EveryNetworkLearnsInBothSizes) {
+  const std::vector<capture::FoundFinger> fingers = fake_fingers();
+  std::vector<Example> real;
+  std::vector<Example> synthetic;
+  real.push_back(real_example(fingers[0], Random(1)));
+  synthetic.push_back(synthetic_example(Random(1)));
+  for (const Architecture size : {Architecture::compact, Architecture::nine_block}) {
+    Gan gan({.size = size}, {});
+    const auto before = gan.state();
+    gan.learn(synthetic, real, 1);
+    for (const auto& [name, tensor] : gan.state()) {
+      if (name.ends_with(".weight") || name == "G.grain") {
+        EXPECT_TRUE(tensor.values != before.at(name).values) << name;
+      }
+    }
+  }
+}
+
+TEST(Training, FromAnySeedVeinsStayDarkTheBackgroundStaysBlackAndGrainIsLearnt) {
+  const std::vector<capture::FoundFinger> fingers = fake_fingers();
+  const Sample sample = grown_frame(0).sample;
+  const cv::Mat maps = as_mat(sample.labels.value().maps().view());
+  const auto grain = [&](const Model& model) {
+    return evaluate::noise_level(
+        Renderer(model).render(sample, {}).picture.read().part({100, 120, 450, 180}));
+  };
+  for (int seed = 1; seed <= 3; ++seed) {
+    const TemporaryFolder folder;
+    const TrainingSettings settings{.steps = 150, .batch = 1, .seed = seed};
+    train_renderer(settings, fingers, {}, TrainingFiles(folder / "m"), kToTheEnd);
+    const Model model = decode_model(contents(folder / "m"), "m");
+    const Grey picture = Renderer(model).render(sample, {}).picture;
+    const auto mean = [&](int layers) { return cv::mean(as_mat(picture.view()), maps == layers)[0]; };
+    EXPECT_LT(mean(kFinger | kVein), mean(kFinger) - 3);
+    EXPECT_LT(mean(0), 2);
+    // The fake scanner has about three times the grain that a new generator adds.
+    EXPECT_GT(grain(model), 1.2 * grain(Gan(settings, {}).model()));
+  }
+}
+
+}  // namespace
+}  // namespace vein::test
