@@ -140,8 +140,9 @@ def main() -> None:
         for results in zip(*runs, strict=True):
             ratios = [result.ratio for result in results]
             middle = results[ratios.index(statistics.median_low(ratios))]
+            spread = f"{min(ratios):.3g} to {max(ratios):.3g}"
             print(
-                f"| {middle.measure} | {middle.ratio:.3g} | {min(ratios):.3g} to {max(ratios):.3g} | {middle.detail} |",
+                f"| {middle.measure} | {middle.ratio:.3g} | {spread} | {middle.detail} |",
                 flush=True,
             )
 

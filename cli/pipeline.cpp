@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <span>
+
 #include "core/error.h"
 
 namespace vein::cli {
@@ -24,7 +26,7 @@ std::string expected_by(GParamSpec* spec) {
     return G_IS_PARAM_SPEC_DOUBLE(spec) ? "a number" : "a whole number within its range";
   const GEnumClass& values = *G_PARAM_SPEC_ENUM(spec)->enum_class;
   std::vector<const char*> names;
-  for (guint i = 0; i < values.n_values; ++i) names.push_back(values.values[i].value_nick);
+  for (const GEnumValue& value : std::span(values.values, values.n_values)) names.push_back(value.value_nick);
   return fmt::format("{}", fmt::join(names, " or "));
 }
 

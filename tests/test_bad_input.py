@@ -91,7 +91,7 @@ def test_a_folder_made_with_other_settings_is_refused_untouched(tmp_path, argume
 
 def test_a_stock_filter_counts_as_a_setting_and_a_queue_does_not(tmp_path):
     def launch(middle):
-        return f"gst-launch-1.0 veintopologysrc identities=1 samples=1 ! {middle} ! veinsink location=out".split()
+        return f"gst-launch-1.0 veintopologysrc identities=1 ! {middle} ! veinsink location=out".split()
 
     succeed(*launch("videoflip method=vertical-flip"), cwd=tmp_path)
     succeed(*launch("( queue ! videoflip method=vertical-flip )"), cwd=tmp_path)

@@ -48,12 +48,13 @@ def test_a_misplaced_mask_would_be_noticed(main_set):
     [
         "! icdgperturb roll-model=swirl roll-weight=9 ! raganrender",
         "! raganrender ! icdgperturb stage=both pose-mean=4",
-        "! raganrender ! videocrop left=33 top=5 ! videoflip method=clockwise ! videoscale ! video/x-raw,width=250,height=500",
+        "! icdgperturb ! raganrender ! videocrop left=33 top=5 ! videoflip method=clockwise"
+        " ! videoscale ! video/x-raw,width=250,height=500",
         "framing=crossing ! video/x-raw,width=642,height=480 ! icdgperturb ! raganrender",
     ],
 )
 def test_vein_masks_lie_on_the_drawn_veins_in_other_pipelines(tmp_path, line):
-    words = f"veintopologysrc identities=60 samples=1 {line} ! veinsink location=out".split()
+    words = f"veintopologysrc identities=200 samples=1 {line} ! veinsink location=out".split()
     succeed("gst-launch-1.0", *words, cwd=tmp_path)
     assert np.abs(mask_offset(samples(tmp_path / "out"))).max() < 1
 

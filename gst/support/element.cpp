@@ -77,9 +77,12 @@ struct ElementHooks {
   static void get_property(GObject* object, guint id, GValue* value, GParamSpec* spec) {
     Element& self = *Element::of(object);
     guarded(self.gst(), [&] {
-      if ((spec->flags & G_PARAM_WRITABLE) == 0) return g_value_set_uint64(value, self.counter(spec->name));
       const std::scoped_lock lock(self.mutex_);
-      read_property(self.properties().at(id - 1), value);
+      if ((spec->flags & G_PARAM_WRITABLE) != 0) {
+        read_property(self.properties().at(id - 1), value);
+      } else {
+        g_value_set_uint64(value, self.counter(spec->name));
+      }
     });
   }
 

@@ -43,7 +43,7 @@ Ref<GstBuffer> to_buffer(Frame frame) {
   auto* const picture = new Grey(std::move(frame.picture));
   const std::size_t size = picture->elements().size();
   Ref<GstBuffer> buffer(
-      gst_buffer_new_wrapped_full(GstMemoryFlags{}, picture->view().data, size, 0, size, picture,
+      gst_buffer_new_wrapped_full(static_cast<GstMemoryFlags>(0), picture->view().data, size, 0, size, picture,
                                   [](gpointer owned) { delete static_cast<Grey*>(owned); }));
   attach_sample(buffer.get(), std::move(frame.sample));
   return buffer;

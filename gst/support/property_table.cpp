@@ -10,7 +10,7 @@ constexpr auto kFlags =
     static_cast<GParamFlags>(G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY);
 
 template <class... Cases>
-struct Overloaded : Cases... {
+struct Overloaded : Cases... {  // NOLINT(misc-multiple-inheritance)
   using Cases::operator()...;
 };
 
@@ -55,13 +55,13 @@ GParamSpec* make_spec(const Property& property, const char* type_name) {
   const char* const blurb = property.description;
   return std::visit(
       Overloaded{
-          [&](bool* field) { return g_param_spec_boolean(name, name, blurb, *field, kFlags); },
-          [&](int* field) { return number_spec<GParamSpecInt>(G_TYPE_PARAM_INT, property, *field); },
-          [&](std::int64_t* field) {
+          [&](const bool* field) { return g_param_spec_boolean(name, name, blurb, *field, kFlags); },
+          [&](const int* field) { return number_spec<GParamSpecInt>(G_TYPE_PARAM_INT, property, *field); },
+          [&](const std::int64_t* field) {
             return number_spec<GParamSpecInt64>(G_TYPE_PARAM_INT64, property, *field);
           },
-          [&](double* field) { return number_spec<GParamSpecDouble>(G_TYPE_PARAM_DOUBLE, property, *field); },
-          [&](std::string* field) { return g_param_spec_string(name, name, blurb, field->c_str(), kFlags); },
+          [&](const double* field) { return number_spec<GParamSpecDouble>(G_TYPE_PARAM_DOUBLE, property, *field); },
+          [&](const std::string* field) { return g_param_spec_string(name, name, blurb, field->c_str(), kFlags); },
           [&](const Choice& choice) {
             const GType type = enum_type(std::string(type_name) + "-" + name, choice);
             return g_param_spec_enum(name, name, blurb, type, choice.get(), kFlags);
@@ -72,11 +72,11 @@ GParamSpec* make_spec(const Property& property, const char* type_name) {
 
 void read_property(const Property& property, GValue* into) {
   std::visit(Overloaded{
-                 [into](bool* field) { g_value_set_boolean(into, *field); },
-                 [into](int* field) { g_value_set_int(into, *field); },
-                 [into](std::int64_t* field) { g_value_set_int64(into, *field); },
-                 [into](double* field) { g_value_set_double(into, *field); },
-                 [into](std::string* field) { g_value_set_string(into, field->c_str()); },
+                 [into](const bool* field) { g_value_set_boolean(into, *field); },
+                 [into](const int* field) { g_value_set_int(into, *field); },
+                 [into](const std::int64_t* field) { g_value_set_int64(into, *field); },
+                 [into](const double* field) { g_value_set_double(into, *field); },
+                 [into](const std::string* field) { g_value_set_string(into, field->c_str()); },
                  [into](const Choice& choice) { g_value_set_enum(into, choice.get()); },
              },
              property.field);

@@ -157,7 +157,7 @@ class SourceElement final : public Element, public SourceControl {
     State& state = *state_;
     const GstClockTime now = gst_element_get_current_running_time(gst());
     if (!GST_CLOCK_TIME_IS_VALID(now)) return;
-    const GstClockTimeDiff offset = GST_CLOCK_DIFF(time_of(state.next), now);
+    const auto offset = GST_CLOCK_DIFF(time_of(state.next), now);
     const GstClockTimeDiff late = offset - state.clock_offset.value_or(offset);
     if (!state.clock_offset) state.clock_offset = offset;
     const std::int64_t lost = late > 0 ? std::min(frames_in(late), state.source->frames() - state.next) : 0;

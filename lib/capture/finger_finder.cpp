@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
+#include <ranges>
 
 #include "capture/edges.h"
 #include "core/opencv.h"
@@ -24,7 +25,7 @@ void measure(FoundFinger& finger) {
   const auto shows = [](float half_width) { return half_width > 0; };
   const std::vector<float>& widths = finger.band.half_width;
   finger.first = static_cast<int>(std::ranges::find_if(widths, shows) - widths.begin());
-  finger.last = static_cast<int>(widths.rend() - std::find_if(widths.rbegin(), widths.rend(), shows)) - 1;
+  finger.last = static_cast<int>(widths.rend() - std::ranges::find_if(std::views::reverse(widths), shows)) - 1;
   finger.width = mean_width(finger.band, finger.first, finger.last + 1);
 }
 

@@ -57,7 +57,7 @@ VEIN_HOST_DEVICE inline float exponential(float x) { return pow2(x * std::number
 VEIN_HOST_DEVICE inline float bell(float x) { return exponential(-0.5F * x * x); }
 
 VEIN_HOST_DEVICE inline std::uint8_t to_grey(float level) {
-  return static_cast<std::uint8_t>(static_cast<int>(limit(level, 0.0F, 255.0F) + 0.5F));
+  return static_cast<std::uint8_t>(static_cast<int>(limit(level + 0.5F, 0.0F, 255.0F)));
 }
 
 }  // namespace vein

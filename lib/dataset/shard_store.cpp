@@ -18,7 +18,7 @@ auto place_of(const TarMember& member) {
 void merge(const std::vector<fs::path>& archives, TarWriter out) {
   std::map<decltype(place_of({})), TarMember> members;
   for (const fs::path& archive : archives) {
-    for (TarMember& member : list_tar(archive)) members.try_emplace(place_of(member), std::move(member));
+    for (const TarMember& member : list_tar(archive)) members.try_emplace(place_of(member), member);
   }
   for (const auto& [place, member] : members) out.add(member.name, member.read());
   out.close();

@@ -17,7 +17,7 @@ at::Tensor stacked(const std::vector<Example>& examples, Plane Example::* plane)
 at::Tensor stacked(const std::vector<PlaneView>& planes) {
   at::Tensor tensor =
       at::empty({std::ssize(planes), 1, planes.front().height, planes.front().width}, at::kFloat);
-  float* out = tensor.data_ptr<float>();
+  auto* out = tensor.data_ptr<float>();
   for (const PlaneView& plane : planes) {
     for (int y = 0; y < plane.height; ++y) out = std::copy_n(plane.row(y), plane.width, out);
   }

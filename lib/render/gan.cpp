@@ -89,7 +89,7 @@ Losses Gan::learn(const std::vector<Example>& synthetic, const std::vector<Examp
                               distance(translate(nets.to_synthetic, x.image, x).clean, x.image);
   const at::Tensor shape = shape_loss(rendered.clean, x.finger);
   const at::Tensor joint = contrast_loss(rendered.clean, (x.joints > 0.5) * x.finger, x.finger);
-  const at::Tensor vein = contrast_loss(rendered.clean, (1 - x.veins) * x.finger, x.veins);
+  const at::Tensor vein = contrast_loss(rendered.clean, beside(x.veins) * x.finger, x.veins);
   const at::Tensor total = adversarial + settings_.cycle_weight * cycle +
                            settings_.identity_weight * identity + settings_.shape_weight * shape +
                            settings_.joint_weight * joint + settings_.vein_weight * vein;

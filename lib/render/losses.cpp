@@ -1,7 +1,9 @@
 #include "render/losses.h"
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/avg_pool2d.h>
 #include <ATen/ops/huber_loss.h>
+#include <ATen/ops/upsample_bilinear2d.h>
 #include <ATen/ops/where.h>
 
 namespace vein::render {
@@ -31,6 +33,10 @@ at::Tensor shape_loss(const at::Tensor& pictures, const at::Tensor& finger) {
   const at::Tensor span = at::where(contrast < 0, contrast.clamp_max(-0.05), contrast.clamp_min(0.05));
   const at::Tensor soft = ((pictures - background) * (20 / span) - 5).sigmoid();
   return at::huber_loss(soft, finger);
+}
+
+at::Tensor beside(const at::Tensor& veins) {
+  return (1 - veins) * at::upsample_bilinear2d(at::avg_pool2d(veins, 8), {veins.size(2), veins.size(3)}, false);
 }
 
 at::Tensor contrast_loss(const at::Tensor& pictures, const at::Tensor& brighter, const at::Tensor& darker) {

@@ -18,6 +18,10 @@ at::Tensor distance(const at::Tensor& a, const at::Tensor& b, const at::Tensor& 
 // The Huber loss between the finger's mask and a soft one read from the picture.
 at::Tensor shape_loss(const at::Tensor& pictures, const at::Tensor& finger);
 
+// Weights for the tissue next to the veins. Measured against all the tissue, eq. 11 is met by darkening whole
+// parts of the finger, while the veins in them fade.
+at::Tensor beside(const at::Tensor& veins);
+
 // Eq. 11: the region `brighter` should be brighter than `darker` by the margin.
 at::Tensor contrast_loss(const at::Tensor& pictures, const at::Tensor& brighter, const at::Tensor& darker);
 

@@ -3,10 +3,11 @@
 #include <ATen/ops/from_blob.h>
 #include <c10/core/InferenceMode.h>
 
+#include <cstring>
+
 #include "core/error.h"
 #include "core/pixel_loop.h"
 #include "render/generator.h"
-#include "render/restyle.h"
 #include "render/threads.h"
 
 namespace vein::render {
@@ -32,8 +33,7 @@ Plane generator_input(const ClosedForm& input, int cell) {
 Renderer::Renderer(const Model& model) {
   const LocalThreads one_thread(1);
   generator_ = std::make_shared<Generator>(model);
-  std::copy_n(generator_->grain_kernel().const_data_ptr<float>(), grain_kernel_.size(),
-              grain_kernel_.begin());
+  std::memcpy(&grain_kernel_, generator_->grain_kernel().const_data_ptr<float>(), sizeof grain_kernel_);
 }
 
 ClosedForm closed_form_of(const Sample& sample, const RenderSettings& settings) {

@@ -6,6 +6,7 @@
 #include "core/sample.h"
 #include "render/closed_form.h"
 #include "render/model.h"
+#include "render/restyle.h"
 
 namespace vein::render {
 
@@ -41,7 +42,7 @@ class Renderer {
 
  private:
   std::shared_ptr<const Generator> generator_;
-  std::array<float, 9> grain_kernel_{};
+  GrainKernel grain_kernel_{};
 };
 
 // The generator's input for a sample, with the same checks as Renderer::render.

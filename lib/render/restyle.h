@@ -11,17 +11,19 @@ constexpr float kGrainUnit = 1.5F / 255;
 // Grain is shot noise, which grows with the root of the light, over a floor for black.
 constexpr float kGrainFloor = 0.002F;
 
+using GrainKernel = std::array<std::array<float, 3>, 3>;
+
 struct Restyle {
   PlaneView image, finger;
   Upsampled::Reader gain, background, grain;
   PlaneView noise;  // white, with a margin of one pixel
-  std::array<float, 9> kernel;
+  GrainKernel kernel;
 
   VEIN_HOST_DEVICE std::uint8_t operator()(int x, int y) const {
     const float clean = image(x, y) * pow2(gain(x, y)) + background(x, y) * (1.0F - finger(x, y));
     const auto taps = [&](int row) {
-      return kernel[3 * row] * noise(x, y + row) + kernel[3 * row + 1] * noise(x + 1, y + row) +
-             kernel[3 * row + 2] * noise(x + 2, y + row);
+      const std::array<float, 3>& k = kernel[row];
+      return k[0] * noise(x, y + row) + k[1] * noise(x + 1, y + row) + k[2] * noise(x + 2, y + row);
     };
     const float sigma = kGrainUnit * pow2(grain(x, y)) * std::sqrt(greater(clean, 0.0F) + kGrainFloor);
     return to_grey(255.0F * (clean + sigma * (taps(0) + taps(1) + taps(2))));

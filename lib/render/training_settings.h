@@ -7,7 +7,7 @@ namespace vein::render {
 
 struct TrainingSettings {
   Architecture size = Architecture::compact;
-  int steps = 3000;
+  int steps = 2000;
   int batch = 4;
   std::int64_t seed = 0;
   double rate = 2e-4;

@@ -33,6 +33,7 @@ at::Tensor photographed(const Generator& generator, const Translation& translati
   const at::Tensor& clean = translation.clean;
   std::vector<Plane> planes;
   std::vector<PlaneView> views;
+  views.reserve(clean.size(0));
   for (int i = 0; i < clean.size(0); ++i) {
     views.push_back(
         planes.emplace_back(make_image({kWindow.width + 2, kWindow.height + 2}, Noise(random.at(i)))).read());

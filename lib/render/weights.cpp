@@ -41,7 +41,7 @@ at::Tensor Weights::convolve(const std::string& name, const at::Tensor& x, int s
 void Weights::store(std::map<std::string, StoredTensor>& into, const std::string& prefix) const {
   for (const auto& [name, tensor] : tensors_) {
     const at::Tensor plain = tensor.detach().contiguous();
-    const float* const values = plain.const_data_ptr<float>();
+    const auto* const values = plain.const_data_ptr<float>();
     into[prefix + name] = {plain.sizes().vec(), {values, values + plain.numel()}};
   }
 }

@@ -45,12 +45,12 @@ struct Options {
 
 class Contract : public ::testing::TestWithParam<std::string> {
  protected:
-  bool has_pad(const char* name) const {
+  static bool has_pad(const char* name) {
     const Ref<GstElement> element(gst_element_factory_make(GetParam().c_str(), nullptr));
     return Ref<GstPad>(gst_element_get_static_pad(element.get(), name)) != nullptr;
   }
-  bool is_source() const { return !has_pad("sink"); }
-  bool is_sink() const { return !has_pad("src"); }
+  static bool is_source() { return !has_pad("sink"); }
+  static bool is_sink() { return !has_pad("src"); }
 
   std::string required_properties() {
     stored_ = folder_ / std::to_string(++runs_);

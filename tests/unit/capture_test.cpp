@@ -42,7 +42,7 @@ TEST(FingerFinder, CopesWithABrightBackgroundAndWithPartsOfTheRig) {
   bright.setTo(250, as_mat(truth.sample.labels.value().maps().view()) == 0);
   EXPECT_LT(edge_error(find_finger(copy_of<std::uint8_t>(bright)).value().band, truth), 2.5);
 
-  cv::Mat rig = as_mat(truth.picture.view()).clone();
+  const cv::Mat rig = as_mat(truth.picture.view()).clone();
   rig.rowRange(40, 46) = 255;
   rig.rowRange(440, 444) = 255;
   EXPECT_LT(edge_error(find_finger(copy_of<std::uint8_t>(rig)).value().band, truth), 1.5);

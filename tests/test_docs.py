@@ -1,0 +1,40 @@
+"""The manual's commands, links and property names."""
+
+import re
+import sys
+
+from support import ROOT, succeed
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "models" / "README.md"]
+ELEMENTS = ["veintopologysrc", "icdgperturb", "raganrender", "veinoverlay", "veinsink"]
+
+
+def blocks(language):
+    return [block for page in PAGES for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)]
+
+
+def test_the_examples_run(tmp_path):
+    (tmp_path / "run").write_text('#!/bin/sh\nexec "$@"\n')
+    (tmp_path / "run").chmod(0o755)
+    for block in blocks("sh"):
+        succeed("sh", "-ec", block, cwd=tmp_path)
+    for block in blocks("python"):
+        succeed(sys.executable, "-c", block, cwd=tmp_path)
+    assert (tmp_path / "out" / "contact_sheet.png").exists()
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists(), f"{page.name}: {name}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], f"{page.name}: {anchor}"
+
+
+def test_the_properties_that_the_manual_sets_exist():
+    listing = "".join(succeed("gst-inspect-1.0", element).stdout for element in ELEMENTS)
+    named = {name for page in PAGES for name in re.findall(r"`([a-z-]+)=", page.read_text())}
+    assert named
+    assert named <= set(re.findall(r"^  ([a-z-]+) *:", listing, re.MULTILINE))
