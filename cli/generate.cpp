@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
-#include <regex>
-
 #include "commands.h"
 #include "core/error.h"
 #include "dataset/writer.h"
+#include "decimal.h"
 #include "interrupt.h"
 #include "pipeline.h"
 #include "progress.h"
@@ -51,7 +50,12 @@ Assignment parse_setting(const std::string& text) {
   if (equals == std::string::npos || dot > equals) {
     throw Error(Error::Kind::settings, "--set {} is not of the form ELEMENT.PROPERTY=VALUE", text);
   }
-  return {text.substr(0, dot), text.substr(dot + 1, equals - dot - 1), text.substr(equals + 1)};
+  Assignment one{text.substr(0, dot), text.substr(dot + 1, equals - dot - 1), text.substr(equals + 1)};
+  if (one.element == "capsfilter" || one.property == "location" || one.property == "is-live") {
+    throw Error(Error::Kind::settings, "--set cannot change {}.{}: use gst-launch-1.0 for that", one.element,
+                one.property);
+  }
+  return one;
 }
 
 void configure(Pipeline& pipeline, const Request& request) {
@@ -89,7 +93,10 @@ void generate(const Request& request) {
   }
   const std::int64_t written = pipeline.total("written");
   const std::int64_t skipped = pipeline.total("skipped");
-  if (interrupted() && written + skipped < wanted) stop_interrupted();
+  if (written + skipped < wanted) {
+    if (interrupted()) stop_interrupted();
+    throw Error(Error::Kind::settings, "the stream ended after {} of {} images", written + skipped, wanted);
+  }
   fmt::print("Wrote {} images to {} in {:.1f} s{}\nContact sheet: {}\n", written, request.folder, seconds,
              skipped > 0 ? fmt::format("; {} were already there", skipped) : "",
              (fs::path(request.folder) / dataset::kContactSheetFile).string());
@@ -110,21 +117,19 @@ void add_generate(CLI::App& parent) {
     };
     return command.add_option_function<std::string>("--" + property, assign, help)->type_name(type);
   };
-  // GStreamer would read a number such as 00100, the name of an identity's folder, as octal.
-  const auto decimal = [](const std::string& text) {
-    return std::regex_replace(text, std::regex("^0+(?=[0-9])"), "");
-  };
-  forward("veintopologysrc", "identities", "INT", "Number of fingers [100]")->transform(decimal);
-  forward("veintopologysrc", "samples", "INT", "Images of each finger [10]")->transform(decimal);
-  forward("veintopologysrc", "first-identity", "INT", "Number of the first finger [0]")->transform(decimal);
-  forward("veintopologysrc", "seed", "INT", "Another seed gives other fingers [0]")->transform(decimal);
+  forward("veintopologysrc", "identities", "INT", "Number of fingers [100]");
+  forward("veintopologysrc", "samples", "INT", "Images of each finger [10]");
+  forward("veintopologysrc", "first-identity", "INT", "Number of the first finger [0]");
+  forward("veintopologysrc", "seed", "INT", "Another seed gives other fingers [0]");
   forward("veintopologysrc", "framing", "NAME", "whole, or crossing the frame as in most scanners [whole]");
   forward("veinsink", "format", "NAME", "folder or webdataset [folder]");
   forward("raganrender", "model", "FILE", "A renderer from `vein train renderer` [default]");
   command.add_option("--width", request->width, "Width of the images")
+      ->transform(decimal)
       ->check(CLI::Range(16, kMaxSide))
       ->capture_default_str();
   command.add_option("--height", request->height, "Height of the images")
+      ->transform(decimal)
       ->check(CLI::Range(16, kMaxSide))
       ->capture_default_str();
   command.add_option("--preset", request->preset, "paper follows FVeinSyn wherever our defaults differ")
@@ -135,6 +140,7 @@ void add_generate(CLI::App& parent) {
       ->type_name("ELEMENT.PROPERTY=VALUE")
       ->allow_extra_args(false);
   command.add_option("--threads", request->threads, "Threads; 0 takes all cores")
+      ->transform(decimal)
       ->check(CLI::Range(0, 1024))
       ->capture_default_str();
   command.add_option("--device", request->device, "Where to compute")->capture_default_str();

@@ -5,15 +5,21 @@
 #include <CLI/Error.hpp>
 #include <atomic>
 #include <csignal>
+#include <ctime>
 
 namespace vein::cli {
 namespace {
 
 std::atomic<int> caught = 0;
 
+std::atomic<std::time_t> caught_at = 0;
+
+// `timeout` and job schedulers signal a process and then its group, so a prompt repeat is the same request.
 void on_signal(int number) {
-  caught = number;
+  if (caught.exchange(number) == 0) caught_at = std::time(nullptr);
+  if (caught_at == 0 || std::time(nullptr) - caught_at < 2) return;
   std::signal(number, SIG_DFL);
+  std::raise(number);
 }
 
 }  // namespace

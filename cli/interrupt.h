@@ -2,7 +2,7 @@
 
 namespace vein::cli {
 
-// After this, the first Ctrl-C or SIGTERM only asks for a stop. A second one kills.
+// After this, the first Ctrl-C or SIGTERM only asks for a stop. Another, two seconds later, kills.
 void catch_interrupts();
 bool interrupted();
 

@@ -2,9 +2,11 @@
 
 #include <fmt/ranges.h>
 
+#include <charconv>
 #include <span>
 
 #include "core/error.h"
+#include "decimal.h"
 
 namespace vein::cli {
 namespace {
@@ -30,6 +32,16 @@ std::string expected_by(GParamSpec* spec) {
   return fmt::format("{}", fmt::join(names, " or "));
 }
 
+// GStreamer would wrap such a number round.
+bool overflows(GParamSpec* spec, const std::string& text) {
+  const auto too_large = [&text](auto number) {
+    return std::from_chars(text.data(), text.data() + text.size(), number).ec ==
+           std::errc::result_out_of_range;
+  };
+  return (G_IS_PARAM_SPEC_INT(spec) && too_large(0)) ||
+         (G_IS_PARAM_SPEC_INT64(spec) && too_large(std::int64_t{}));
+}
+
 void set_property(GstElement* element, const std::string& name, const std::string& text) {
   GParamSpec* const spec = g_object_class_find_property(G_OBJECT_GET_CLASS(element), name.c_str());
   if (spec == nullptr || (spec->flags & G_PARAM_WRITABLE) == 0) {
@@ -39,7 +51,8 @@ void set_property(GstElement* element, const std::string& name, const std::strin
   Value value(spec->value_type);
   if (G_IS_PARAM_SPEC_STRING(spec)) {
     g_value_set_string(&value, text.c_str());
-  } else if (text.empty() || gst_value_deserialize(&value, text.c_str()) == FALSE ||
+  } else if (text.empty() || overflows(spec, text) ||
+             gst_value_deserialize(&value, decimal(text).c_str()) == FALSE ||
              g_param_value_is_valid(spec, &value) == FALSE) {
     throw Error(Error::Kind::settings, "{}: {}={} is not valid: give {}", factory_of(element), name, text,
                 expected_by(spec));

@@ -4,6 +4,7 @@
 #include "capture/captures.h"
 #include "commands.h"
 #include "core/error.h"
+#include "decimal.h"
 #include "interrupt.h"
 #include "progress.h"
 #include "render/training.h"
@@ -29,7 +30,9 @@ void add_option(CLI::App& command, const Property& property, const Choice& choic
 
 template <class T>
 void add_option(CLI::App& command, const Property& property, T* field) {
-  command.add_option(std::string("--") + property.name, *field, property.description)->capture_default_str();
+  command.add_option(std::string("--") + property.name, *field, property.description)
+      ->transform(decimal)
+      ->capture_default_str();
 }
 
 void report_skipped(const std::vector<fs::path>& paths, std::string_view why) {
@@ -39,6 +42,10 @@ void report_skipped(const std::vector<fs::path>& paths, std::string_view why) {
 
 void train(Request& request) {
   check_ranges(request.settings.properties());
+  if (!fs::path(request.output).has_filename()) {
+    throw Error(Error::Kind::settings, "-o {:?} names no file: give one such as scanner.safetensors",
+                request.output);
+  }
   // Every step frees tensors that malloc would hand back to the kernel, only to fault them in again.
   ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
   ::mallopt(M_TRIM_THRESHOLD, 1 << 30);

@@ -25,6 +25,8 @@ MODEL = (ROOT / "models" / "renderer.safetensors").read_bytes()
         (["--set", "icdgperturb.stage=optics"], "put raganrender before"),
         (["--set", "veintopologysrc.min-trunks=5"], "is above max-trunks"),
         (["--set", "icdgperturb.spin=1"], 'no property "spin"'),
+        (["--set", "veinsink.location=x"], "cannot change veinsink.location"),
+        (["--seed", "18446744073709551615"], "seed=18446744073709551615 is not valid"),
         (["--set", "other.a=1"], 'no element "other"'),
         (["--set", "max-rotation=0.5"], "ELEMENT.PROPERTY=VALUE"),
     ],
@@ -58,6 +60,12 @@ def test_a_bad_model_is_named(tmp_path, contents, cause):
         ("veintopologysrc ! raganrender ! raganrender ! fakesink", "already rendered"),
         ("veintopologysrc ! icdgperturb stage=both ! raganrender ! fakesink", "put raganrender before"),
         ("veintopologysrc ! veinsink", "location is not set"),
+        ("videotestsrc num-buffers=0 ! veinsink location=/dev/null/out", "Not a directory"),
+        ("videotestsrc ! veinsink format=webdataset location=out", "use format=folder"),
+        (
+            "concat name=c ! veinsink location=out veintopologysrc ! c. veintopologysrc ! c.",
+            "overwrite each other",
+        ),
         (
             "veintopologysrc ! videoconvert ! y4menc ! y4mdec ! videoconvert ! veinsink location=out",
             "lost their labels",
@@ -94,8 +102,17 @@ def test_a_stock_filter_counts_as_a_setting_and_a_queue_does_not(tmp_path):
         return f"gst-launch-1.0 veintopologysrc identities=1 ! {middle} ! veinsink location=out".split()
 
     succeed(*launch("videoflip method=vertical-flip"), cwd=tmp_path)
-    succeed(*launch("( queue ! videoflip method=vertical-flip )"), cwd=tmp_path)
+    succeed(*launch("videoconvert ! ( queue ! videoflip method=vertical-flip )"), cwd=tmp_path)
     assert "videoflip/method" in run(*launch("videoflip method=rotate-180"), cwd=tmp_path).stderr
+
+
+def test_a_size_between_two_scalers_counts_as_a_setting(tmp_path):
+    def launch(width):
+        scalers = f"videoscale ! video/x-raw,width={width} ! videoscale ! video/x-raw,width=600"
+        return f"gst-launch-1.0 veintopologysrc identities=1 ! {scalers} ! veinsink location=out".split()
+
+    succeed(*launch(300), cwd=tmp_path)
+    assert 'width is "300" there and "40" here' in run(*launch(40), cwd=tmp_path).stderr
 
 
 def test_a_folder_that_cannot_be_written_to_is_named(tmp_path):

@@ -10,7 +10,11 @@ ELEMENTS = ["veintopologysrc", "icdgperturb", "raganrender", "veinoverlay", "vei
 
 
 def blocks(language):
-    return [block for page in PAGES for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)]
+    return [
+        block
+        for page in PAGES
+        for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+    ]
 
 
 def test_the_examples_run(tmp_path):
@@ -30,7 +34,9 @@ def test_links_lead_somewhere():
             assert target.exists(), f"{page.name}: {name}"
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], f"{page.name}: {anchor}"
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (
+                    f"{page.name}: {anchor}"
+                )
 
 
 def test_the_properties_that_the_manual_sets_exist():

@@ -132,8 +132,41 @@ def test_the_paper_preset_swirls_and_cuts_exact_rois(tmp_path):
 
 def test_a_folders_name_stays_text_and_numbers_stay_decimal(tmp_path):
     folder = tmp_path / 'a b ! fakesink "x" \\ {0} 指'
-    generate(folder, "--identities", 1, "--samples", 1, "--first-identity", "00010")
-    assert (folder / "raw_images/00010/00010_000.png").exists()
+    generate(
+        folder,
+        "--identities",
+        1,
+        "--samples",
+        1,
+        "--first-identity",
+        "00010",
+        "--width",
+        "0640",
+        "--set",
+        "veinsink.roi-width=0100",
+    )
+    (sample,) = samples(folder)
+    assert sample.place.name == "00010_000.png"
+    assert (sample.image("raw_images").shape[1], sample.image("roi_images").shape[1]) == (640, 100)
+
+
+def test_frames_of_two_cameras_all_get_names_of_their_own(tmp_path):
+    camera = "videotestsrc num-buffers=3 ! icdgperturb ! f."
+    succeed(
+        "gst-launch-1.0", *f"funnel name=f ! veinsink location=out {camera} {camera}".split(), cwd=tmp_path
+    )
+    assert len(samples(tmp_path / "out")) == 6
+
+
+def test_an_overlay_or_a_flip_does_not_change_what_is_drawn(tmp_path):
+    def drawn(name, middle):
+        line = (
+            f"veintopologysrc identities=2 ! raganrender ! {middle} ! icdgperturb ! veinsink location={name}"
+        )
+        succeed("gst-launch-1.0", *line.split(), cwd=tmp_path)
+        return [sample.operations["sensor"] for sample in samples(tmp_path / name)]
+
+    assert drawn("plain", "identity") == drawn("viewed", "veinoverlay ! videoflip method=vertical-flip")
 
 
 def test_a_terminal_gets_a_progress_bar(tmp_path):

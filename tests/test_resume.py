@@ -35,6 +35,8 @@ def stop_part_way(folder, arguments, signal_number):
         time.sleep(0.01)
     time.sleep(0.05)
     process.send_signal(signal_number)
+    time.sleep(0.001)
+    process.send_signal(signal_number)  # as `timeout` does
     return process.communicate(timeout=60)[1], process.returncode
 
 

@@ -19,6 +19,7 @@ class Arrival {
 
   GstBuffer* buffer() const { return buffer_.get(); }
   Size size() const { return {info_.width, info_.height}; }
+  std::int64_t place() const { return place_; }
   Sample sample() const;
   Frame frame() const;
 

@@ -45,7 +45,8 @@ std::shared_ptr<const Sample> transformed(const std::shared_ptr<const Sample>& s
   auto moved = std::make_shared<Sample>(*sample);
   moved->history.push_back(
       {"video_transform",
-       {{"xx", a.xx}, {"xy", a.xy}, {"x0", a.x0}, {"yx", a.yx}, {"yy", a.yy}, {"y0", a.y0}}});
+       {{"xx", a.xx}, {"xy", a.xy}, {"x0", a.x0}, {"yx", a.yx}, {"yy", a.yy}, {"y0", a.y0}},
+       false});
   const bool holds = affine && sample->labels && sample->labels->size() == from;
   moved->labels = holds ? std::optional(sample->labels->warped(Warp(a), to, false)) : std::nullopt;
   return moved;

@@ -29,7 +29,7 @@ class SinkElement final : public Element {
         ++counter("skipped");
         return;
       }
-      state.jobs.put([&sink = *state.sink, input] { return sink.store(input.frame()); });
+      state.jobs.put([&sink = *state.sink, input] { return sink.store(input.frame(), input.place()); });
       while (state.jobs.full() || state.jobs.ready()) commit_next();
     });
     return stored ? GST_FLOW_OK : GST_FLOW_ERROR;

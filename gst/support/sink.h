@@ -16,8 +16,8 @@ class Sink : public Behaviour {
   virtual void open(const Upstream& upstream, const Sample& first, Size size) = 0;
   // False for a sample that is already stored.
   virtual bool wants(const Sample& sample) = 0;
-  // Called on many threads at once.
-  virtual Commit store(Frame frame) const = 0;
+  // Called on many threads at once. `place` counts the frames that have arrived.
+  virtual Commit store(Frame frame, std::int64_t place) const = 0;
   // Makes all that was committed safe. `ended` is false if the stream was cut short.
   virtual void finish(bool ended) = 0;
 };

@@ -20,7 +20,10 @@ std::vector<Ref<GstPad>> across(GstPad* pad) {
   return pads;
 }
 
-bool is_stock_filter(GstElement* element) {
+bool is_working_stock_filter(GstElement* element) {
+  if (GST_IS_BASE_TRANSFORM(element) &&
+      gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(element)) != FALSE)
+    return false;
   const char* const kind = gst_element_get_metadata(element, GST_ELEMENT_METADATA_KLASS);
   return kind != nullptr && std::string_view(kind).find("Filter") != std::string_view::npos &&
          !GST_IS_BIN(element);
@@ -47,13 +50,28 @@ nlohmann::json changed_properties(GstElement* element) {
   return changed;
 }
 
-void note(Ref<GstElement> element, Upstream& found) {
+// A stock filter takes some of its settings, such as a scaler's size, from the caps that it has agreed to.
+nlohmann::json describe_stock(GstElement* element, GstPad* pad) {
+  nlohmann::json description = changed_properties(element);
+  const Ref<GstCaps> caps(gst_pad_get_current_caps(pad));
+  for (const char* field : {"format", "width", "height"}) {
+    const GValue* const value =
+        caps ? gst_structure_get_value(gst_caps_get_structure(caps.get(), 0), field) : nullptr;
+    if (value != nullptr) description["caps"][field] = Ref<gchar>(gst_value_serialize(value)).get();
+  }
+  return description;
+}
+
+void note(GstPad* pad, Upstream& found) {
+  Ref<GstElement> element(gst_pad_get_parent_element(pad));
+  if (!element) return;
   Element* const ours = Element::of(element.get());
-  if (ours == nullptr && !is_stock_filter(element.get())) return;
+  if (ours == nullptr && !is_working_stock_filter(element.get())) return;
   const GstElementFactory* const factory = gst_element_get_factory(element.get());
   const char* const name = factory != nullptr ? GST_OBJECT_NAME(factory) : G_OBJECT_TYPE_NAME(element.get());
   const std::string key = fmt::format("{:02}-{}", found.settings.size() + 1, name);
-  found.settings[key] = ours != nullptr ? ours->describe() : changed_properties(element.get());
+  found.settings[key] = ours != nullptr ? ours->describe() : describe_stock(element.get(), pad);
+  found.line += fmt::format("{}{}", found.line.empty() ? "" : " ! ", name);
   if (dynamic_cast<SourceControl*>(ours) != nullptr) found.sources.push_back(std::move(element));
 }
 
@@ -65,7 +83,7 @@ void walk(GstPad* sink_pad, Upstream& found) {  // NOLINT(misc-no-recursion): as
     found.branches = found.branches || inputs.size() > 1 || across(input.get()).size() > 1;
     walk(input.get(), found);
   }
-  if (Ref<GstElement> element{gst_pad_get_parent_element(peer.get())}) note(std::move(element), found);
+  note(peer.get(), found);
 }
 
 }  // namespace
@@ -77,7 +95,7 @@ SourceControl& Upstream::control(const Ref<GstElement>& source) {
 Upstream survey_upstream(GstPad* sink_pad) {
   Upstream found;
   walk(sink_pad, found);
-  note(Ref<GstElement>(gst_pad_get_parent_element(sink_pad)), found);
+  note(sink_pad, found);
   return found;
 }
 

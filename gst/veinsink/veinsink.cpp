@@ -9,23 +9,16 @@
 namespace vein::gst {
 namespace {
 
-// 0 if it is not known, or if the sources disagree.
-int samples_per_identity(const Upstream& upstream) {
-  std::optional<int> samples;
-  for (const Ref<GstElement>& source : upstream.sources) {
-    const int count = Upstream::control(source).samples_per_identity();
-    samples = samples.value_or(count) == count ? count : 0;
-  }
-  return samples.value_or(0);
-}
-
 class DatasetSink final : public Sink {
  public:
   using Settings = dataset::WriterSettings;
 
   explicit DatasetSink(Settings settings) : settings_(std::move(settings)) {
-    if (settings_.location.empty())
+    if (settings_.location.empty()) {
       throw Error(Error::Kind::settings, "location is not set: give a folder to write to");
+    }
+    // A live rig should not learn of this only when the first finger comes.
+    check_writable(settings_.location);
   }
 
   void open(const Upstream& upstream, const Sample& first, Size size) override {
@@ -36,9 +29,17 @@ class DatasetSink final : public Sink {
           "videoscale, videocrop, videoflip, videoconvert, queue and tee keep it",
           GST_OBJECT_NAME(upstream.sources.front().get()));
     }
+    if (upstream.sources.size() > 1) {
+      throw Error(
+          Error::Kind::input,
+          "several synthetic streams join before this sink, and their samples could overwrite each other. "
+          "Give each its own veinsink");
+    }
+    const int samples =
+        upstream.sources.empty() ? 0 : Upstream::control(upstream.sources.front()).samples_per_identity();
     writer_ = std::make_shared<dataset::Writer>(
-        settings_, dataset::Manifest{first.origin, first.key.seed, size, samples_per_identity(upstream),
-                                     upstream.settings});
+        settings_, dataset::Manifest{first.origin, first.key.seed, size, samples, upstream.settings,
+                                     first.key.epoch, upstream.line});
     if (upstream.branches || upstream.sources.empty()) return;
     Upstream::control(upstream.sources.front())
         .skip_identities([weak = std::weak_ptr(writer_)](std::int64_t identity) {
@@ -53,8 +54,8 @@ class DatasetSink final : public Sink {
     return !last_was_complete_;
   }
 
-  Commit store(Frame frame) const override {
-    return [&writer = *writer_, record = writer_->write(std::move(frame))] { writer.commit(record); };
+  Commit store(Frame frame, std::int64_t place) const override {
+    return [&writer = *writer_, record = writer_->write(std::move(frame), place)] { writer.commit(record); };
   }
 
   void finish(bool ended) override {

@@ -65,6 +65,13 @@ std::string read_file(const fs::path& path, std::uintmax_t most_bytes) {
   return bytes;
 }
 
+void check_writable(const fs::path& folder) {
+  fs::path nearest = fs::absolute(folder);
+  std::error_code ignored;
+  while (!fs::exists(nearest, ignored) && nearest.has_relative_path()) nearest = nearest.parent_path();
+  if (::access((nearest / ".").c_str(), W_OK) != 0) fail_to_write(folder, errno);
+}
+
 void make_folders(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);

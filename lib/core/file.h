@@ -31,6 +31,9 @@ class Descriptor {
 // Refuses a file of more than `most_bytes` without reading it.
 std::string read_file(const fs::path& path, std::uintmax_t most_bytes);
 
+// Throws if `folder` could not be made or written to. It makes nothing.
+void check_writable(const fs::path& folder);
+
 void make_folders(const fs::path& path);
 
 // Writes `temporary` and renames it to `path`, so that `path` is either absent, as before, or whole.

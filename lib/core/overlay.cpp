@@ -62,7 +62,7 @@ void draw_caption(const Sample& sample, Grey& picture) {
 Frame overlay(const OverlaySettings& settings, Frame frame) {
   if (frame.sample.labels) draw_labels(settings, *frame.sample.labels, frame.picture);
   if (settings.caption) draw_caption(frame.sample, frame.picture);
-  frame.sample.history.push_back({"overlay", {}});
+  frame.sample.history.push_back({"overlay", {}, false});
   return frame;
 }
 

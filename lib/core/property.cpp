@@ -34,8 +34,10 @@ void check_ranges(const Properties& properties) {
     if (!value.is_number()) continue;
     const double number = value;
     if (number >= property.range.low && number <= property.range.high) continue;
+    const std::string high =
+        property.range.high == kSeedRange.high ? "2^63 - 1" : fmt::format("{}", property.range.high);
     throw Error(Error::Kind::settings, "{}={} is out of range: give a value from {} to {}", property.name,
-                number, property.range.low, property.range.high);
+                number, property.range.low, high);
   }
 }
 

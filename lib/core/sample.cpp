@@ -24,7 +24,9 @@ Random identity_random(const Key& key) { return Random(key.seed).at(key.identity
 
 Random Sample::random(std::uint64_t stage_seed) const {
   Random stream = identity_random(key).at("sample").at(key.index).at(key.epoch).at(stage_seed);
-  for (const Operation& operation : history) stream = stream.at(operation.name);
+  for (const Operation& operation : history) {
+    if (operation.varies_later_draws) stream = stream.at(operation.name);
+  }
   return stream;
 }
 

@@ -38,6 +38,9 @@ enum class Content { maps, image };
 struct Operation {
   std::string name;
   std::vector<std::pair<std::string, double>> values;
+  // False for a step that only changes the view, so that adding it to a pipeline leaves the samples as they
+  // were.
+  bool varies_later_draws = true;
 
   // Records a value and returns it, so that what is applied is what is stated.
   double note(std::string value_name, double value);

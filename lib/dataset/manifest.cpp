@@ -21,6 +21,8 @@ json Manifest::to_json() const {
           {"generator", "gst-vein " VEIN_VERSION},
           {"origin", name_of(origin)},
           {"seed", seed},
+          {"epoch", epoch},
+          {"pipeline", pipeline},
           {"width", size.width},
           {"height", size.height},
           {"samples", samples},

@@ -16,6 +16,8 @@ struct Manifest {
   Size size;
   int samples = 0;  // for each identity; 0 if not known
   nlohmann::json settings;
+  std::int64_t epoch = 0;
+  std::string pipeline;  // the elements that `settings` describes, in order
 
   nlohmann::json to_json() const;
 };

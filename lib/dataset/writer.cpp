@@ -13,8 +13,14 @@ constexpr int kSheetIdentities = 6;
 constexpr int kSheetSamples = 4;
 constexpr int kSheetCellSide = 300;
 
-// Returns `root` if we may write there, without having touched it otherwise.
-fs::path admit(const fs::path& root, const Manifest& manifest) {
+// Returns the folder if we may write there, without having touched it otherwise.
+fs::path admit(const WriterSettings& settings, const Manifest& manifest) {
+  if (manifest.origin == Origin::real && settings.format == Format::webdataset) {
+    throw Error(Error::Kind::settings,
+                "camera frames cannot be made again, and an open shard is lost if the run is killed: use "
+                "format=folder");
+  }
+  fs::path root = settings.location;
   std::vector<const char*> ours{kContactSheetFile, kRecordsFolder, kShardsFolder};
   for (const Part& part : kParts) ours.push_back(part.folder);
   std::error_code error;
@@ -54,31 +60,31 @@ std::int64_t claim_recording(const Workspace& workspace) {
 Writer::Writer(WriterSettings settings, Manifest manifest)
     : settings_(std::move(settings)),
       manifest_(std::move(manifest)),
-      workspace_(admit(settings_.location, manifest_)) {
+      workspace_(admit(settings_, manifest_)) {
   const Descriptor lock = workspace_.lock();
   if (!check_manifest(workspace_.root(), manifest_)) write_manifest(workspace_, manifest_);
-  const bool folders = settings_.format == Format::folder;
   if (manifest_.origin == Origin::real) {
-    make_private(workspace_.root() / (folders ? kPicture.folder : kShardsFolder));
+    make_private(workspace_.root() / kPicture.folder);
     recording_ = claim_recording(workspace_);
   }
-  if (folders) {
+  if (settings_.format == Format::folder) {
     store_ = std::make_unique<FolderStore>(workspace_, manifest_.samples);
   } else {
     store_ = std::make_unique<ShardStore>(workspace_, manifest_.samples, settings_.shard_size);
   }
 }
 
-Record Writer::write(Frame frame) const {
-  Sample& sample = frame.sample;
-  if (sample.origin != manifest_.origin || sample.key.seed != manifest_.seed) {
-    throw Error(
-        Error::Kind::input,
-        "{} holds {} samples of seed {}, and this is a {} one of seed {}. Give each source its own veinsink",
-        settings_.location, name_of(manifest_.origin), manifest_.seed, name_of(sample.origin),
-        sample.key.seed);
+Record Writer::write(Frame frame, std::int64_t place) const {
+  Key& key = frame.sample.key;
+  if (frame.sample.origin != manifest_.origin || key.seed != manifest_.seed || key.epoch != manifest_.epoch) {
+    throw Error(Error::Kind::input,
+                "{} holds {} samples of seed {} and epoch {}, and this is a {} one of seed {} and epoch {}. "
+                "Give each "
+                "source its own veinsink",
+                settings_.location, name_of(manifest_.origin), manifest_.seed, manifest_.epoch,
+                name_of(frame.sample.origin), key.seed, key.epoch);
   }
-  if (recording_) sample.key.identity = *recording_;
+  if (recording_) key = {.identity = *recording_, .index = place};
   Record record = encode(frame, settings_.roi);
   store_->write(record);
   return record;

@@ -34,9 +34,9 @@ class Writer {
  public:
   Writer(WriterSettings settings, Manifest manifest);
 
-  // These two may be called from any thread.
+  // These two may be called from any thread. `place` counts the stream's frames, and names those of a camera.
   bool complete(std::int64_t identity) const { return store_->complete(identity); }
-  Record write(Frame frame) const;
+  Record write(Frame frame, std::int64_t place) const;
 
   // Takes what `write` returned, in stream order.
   void commit(const Record& record) { store_->commit(record); }

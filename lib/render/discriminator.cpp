@@ -9,16 +9,19 @@
 namespace vein::render {
 namespace {
 
-// Grain and veins are a few grey levels deep, so beside the picture a discriminator gets two bands of its detail,
-// amplified. All are taken from the root of the light, which shows the faintest stain on a black background.
+// Grain and veins are a few grey levels deep, so beside the picture a discriminator gets two bands of its
+// detail, amplified. All are taken from the root of the light, which shows the faintest stain on a black
+// background.
 at::Tensor with_detail(const at::Tensor& light, double amplification) {
   const at::Tensor pictures = (light.relu() + 0.001).sqrt();
   const auto smoothed = [&pictures](int cell) {
-    return at::upsample_bilinear2d(at::avg_pool2d(pictures, cell), {pictures.size(2), pictures.size(3)}, false);
+    return at::upsample_bilinear2d(at::avg_pool2d(pictures, cell), {pictures.size(2), pictures.size(3)},
+                                   false);
   };
   const at::Tensor smooth = smoothed(2);
   return at::cat({2 * pictures - 1, (amplification * (pictures - smooth)).tanh(),
-                  (amplification * (smooth - smoothed(4))).tanh()}, 1);
+                  (amplification * (smooth - smoothed(4))).tanh()},
+                 1);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "render/generator.h"
 
 #include <ATen/TensorOperators.h>
-#include <ATen/ops/avg_pool2d.h>
+#include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/conv_transpose2d.h>
@@ -24,6 +24,22 @@ constexpr int kCompactBlocks = 2;
 constexpr int kResidualBlocks = 9;
 // A new generator should pass its input through nearly unchanged.
 constexpr float kHeadGain = 0.02F;
+
+// This keeps a look sane on shapes that the captures never showed, such as a fingertip.
+constexpr double kMostStops = 2;
+// The share of their contrast that veins may lose.
+constexpr double kMostSoftening = 0.25;
+
+// A Gaussian blur along one axis, as a matrix. On grids this small, that is LibTorch's fastest way.
+at::Tensor blur_matrix(std::int64_t side, double sigma) {
+  const at::Tensor places = at::arange(side, at::kFloat) / sigma;
+  const at::Tensor weights = (-0.5 * (places.unsqueeze(1) - places).square()).clamp_min(-20).exp();
+  return weights / weights.sum(1, true);
+}
+
+at::Tensor blurred(const at::Tensor& planes, double sigma) {
+  return blur_matrix(planes.size(2), sigma).matmul(planes.matmul(blur_matrix(planes.size(3), sigma).t()));
+}
 
 std::string block(int index, char half) { return fmt::format("block{}{}", index, half); }
 
@@ -62,6 +78,7 @@ Generator::Generator(Architecture architecture, const Random& random) : architec
     add("up2", 64, 128, 3);
     add("head", 64, kOutputs, 7, kHeadGain);
   }
+  weights_.add("softening", at::zeros({1}, at::kFloat));
   weights_.add("background", at::zeros({2}, at::kFloat));
   weights_.add("grain", at::zeros({1, 1, 3, 3}, at::kFloat));
 }
@@ -70,24 +87,28 @@ Generator::Generator(const Model& model) : Generator(model.architecture, Random(
   weights_.load(model.weights, model.name);
 }
 
+// Left free, the network rubs out veins that the captures would not show, draws others, and ripples the
+// background. So its gain keeps fine detail only at the rim, all veins are softened alike, and the background
+// is a level plus a glow of the finger's own light.
 at::Tensor Generator::look(const at::Tensor& input) const {
   const at::Tensor x = input.contiguous(at::MemoryFormat::ChannelsLast);
-  // The bound keeps a look sane on shapes that the captures never showed, such as a fingertip.
-  constexpr double kBound = 2;
-  const at::Tensor maps =
-      kBound * (architecture_ == Architecture::compact ? compact(x) : nine_block(x)).tanh();
-  return at::cat({maps.contiguous(), background(input.narrow(1, 0, 1).contiguous())}, 1);
-}
+  const bool is_compact = architecture_ == Architecture::compact;
+  const at::Tensor maps = kMostStops * (is_compact ? compact(x) : nine_block(x)).contiguous().tanh();
+  const at::Tensor planes = input.contiguous();
+  const at::Tensor image = planes.narrow(1, 0, 1);
+  const at::Tensor finger = planes.narrow(1, 1, 1);
+  const at::Tensor gain = maps.narrow(1, kGain, 1);
+  const at::Tensor stops = ((image.relu() + 0.01) / (finger + 0.03)).log2();
+  const at::Tensor softening = kMostSoftening * (4 * weights_["softening"]).tanh();
 
-// A level, plus a glow of the finger's own light. Left to the network, the background ripples beside the
-// finger.
-at::Tensor Generator::background(const at::Tensor& image) const {
-  const int reach = architecture_ == Architecture::compact ? 1 : 5;
-  const auto blurred = [reach](const at::Tensor& x) {
-    return at::avg_pool2d(x, 2 * reach + 1, 1, reach, false, false);
-  };
-  const at::Tensor& amounts = weights_["background"];
-  return 2 * (amounts[0] + amounts[1] * blurred(blurred(image)));
+  const std::vector<at::Tensor> smooth =
+      blurred(at::cat({finger, finger * (gain + softening * stops), image}, 1), is_compact ? 2.5 : 10)
+          .split(1, 1);
+  const at::Tensor inner = smooth[1] / (smooth[0] + 1e-4) - softening * stops;
+  const at::Tensor rim = (2 - 2 * smooth[0]).clamp(0, 1).square();
+  const at::Tensor& background = weights_["background"];
+  return at::cat(
+      {inner.lerp(gain, rim), maps.narrow(1, kGrain, 1), 2 * (background[0] + background[1] * smooth[2])}, 1);
 }
 
 at::Tensor Generator::grain_kernel() const {

@@ -28,7 +28,6 @@ class Generator {
   at::Tensor grain_kernel() const;
 
  private:
-  at::Tensor background(const at::Tensor& image) const;
   at::Tensor compact(const at::Tensor& input) const;
   at::Tensor nine_block(const at::Tensor& input) const;
 

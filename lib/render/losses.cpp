@@ -36,7 +36,8 @@ at::Tensor shape_loss(const at::Tensor& pictures, const at::Tensor& finger) {
 }
 
 at::Tensor beside(const at::Tensor& veins) {
-  return (1 - veins) * at::upsample_bilinear2d(at::avg_pool2d(veins, 8), {veins.size(2), veins.size(3)}, false);
+  return (1 - veins) *
+         at::upsample_bilinear2d(at::avg_pool2d(veins, 8), {veins.size(2), veins.size(3)}, false);
 }
 
 at::Tensor contrast_loss(const at::Tensor& pictures, const at::Tensor& brighter, const at::Tensor& darker) {

@@ -58,7 +58,8 @@ int resume(Gan& gan, const json& run, const TrainingFiles& files) {
   }
   if (const std::string differences = describe_differences(stored, run); !differences.empty()) {
     throw Error(Error::Kind::settings,
-                "{} is from another run: {}. Repeat that run's command, or choose another name for the model",
+                "{} is from another run: {}. Repeat that run's command, or choose another name for the model "
+                "(--from goes on from a finished one)",
                 name, differences);
   }
   gan.restore(file.tensors, name);

@@ -7,16 +7,16 @@ namespace vein::render {
 
 struct TrainingSettings {
   Architecture size = Architecture::compact;
-  int steps = 2000;
-  int batch = 4;
+  int steps = 1600;
+  int batch = 2;
   std::int64_t seed = 0;
-  double rate = 2e-4;
+  double rate = 8e-4;
   double cycle_weight = 2;
   double identity_weight = 1;
   double shape_weight = 10;
   double joint_weight = 1;
   double vein_weight = 2;
-  int save_every = 250;
+  int save_every = 200;
   int threads = 0;
 
   Properties properties() {

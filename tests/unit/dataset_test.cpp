@@ -22,7 +22,7 @@ Writer open_writer(const fs::path& root, Format format) {
 void write_frames(const fs::path& root, Format format, const std::vector<int>& numbers) {
   Writer writer = open_writer(root, format);
   for (const int number : numbers)
-    writer.commit(writer.write(grown_frame(number / kSamples, number % kSamples, kSize)));
+    writer.commit(writer.write(grown_frame(number / kSamples, number % kSamples, kSize), number));
   writer.flush();
   writer.write_contact_sheet();
 }
@@ -76,7 +76,7 @@ TEST(Writer, AnIdentityIsCompleteOnlyWhileAllItsFilesAreThere) {
 TEST(Writer, ASecondWriterLeavesTheFirstOnesWorkAlone) {
   const TemporaryFolder folder;
   Writer first = open_writer(folder / "set", Format::webdataset);
-  first.commit(first.write(grown_frame(0, 0, kSize)));
+  first.commit(first.write(grown_frame(0, 0, kSize), 0));
   write_frames(folder / "set", Format::webdataset, {1, 2});
   first.flush();
   EXPECT_TRUE(first.complete(0));
@@ -97,7 +97,7 @@ TEST(Writer, EachRecordingGetsANewIdentityInAFolderForItsOwnerAlone) {
   const TemporaryFolder folder;
   for (int run = 0; run < 2; ++run) {
     Writer writer({.location = folder / "set"}, {Origin::real, 0, kSize, 0, {}});
-    writer.commit(writer.write({random_picture(kSize, run), {}}));
+    writer.commit(writer.write({random_picture(kSize, run), {}}, 0));
     writer.flush();
   }
   EXPECT_TRUE(fs::exists(folder / "set/raw_images/00000/00000_000.png"));
@@ -105,13 +105,16 @@ TEST(Writer, EachRecordingGetsANewIdentityInAFolderForItsOwnerAlone) {
   EXPECT_EQ(fs::status(folder / "set/raw_images").permissions(), fs::perms::owner_all);
 }
 
-TEST(Writer, ASampleOfAnotherSeedOrOriginIsRefused) {
+TEST(Writer, ASampleOfAnotherSeedEpochOrOriginIsRefused) {
   const TemporaryFolder folder;
   const Writer writer = open_writer(folder / "set", Format::folder);
   Frame other = grown_frame(0, 0, kSize);
   other.sample.key.seed = 5;
-  EXPECT_CONTAINS(error_of([&] { writer.write(std::move(other)); }), "seed 5");
-  EXPECT_CONTAINS(error_of([&] { writer.write({Grey(kSize, 0), {}}); }), "real");
+  EXPECT_CONTAINS(error_of([&] { writer.write(std::move(other), 0); }), "seed 5");
+  Frame later = grown_frame(0, 0, kSize);
+  later.sample.key.epoch = 2;
+  EXPECT_CONTAINS(error_of([&] { writer.write(std::move(later), 0); }), "epoch 2");
+  EXPECT_CONTAINS(error_of([&] { writer.write({Grey(kSize, 0), {}}, 0); }), "real");
 }
 
 }  // namespace

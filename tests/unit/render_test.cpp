@@ -11,6 +11,7 @@
 #include "render/losses.h"
 #include "render/renderer.h"
 #include "render/translate.h"
+#include "scanner.h"
 
 namespace vein::test {
 namespace {
@@ -29,15 +30,15 @@ double mean_over(const Grey& picture, const cv::Mat& mask) {
   return cv::mean(as_mat(picture.view()), mask)[0];
 }
 
-TEST(Renderer, VeinsAreDarkJointsAreBrightAndTheBackgroundIsBlack) {
+TEST(Renderer, VeinsKeepHalfTheirContrastJointsAreBrightAndTheBackgroundIsBlack) {
   const Renderer renderer(shipped());
   for (int identity = 0; identity < 30; ++identity) {
     const Frame frame = renderer.render(grown_frame(identity).sample, {});
     const cv::Mat maps = as_mat(frame.sample.labels.value().maps().view());
     cv::Mat near_finger;
     cv::dilate(maps, near_finger, cv::Mat1b(9, 9, 1));
-    EXPECT_LT(mean_over(frame.picture, maps == (kFinger | kVein)),
-              mean_over(frame.picture, maps == kFinger) - 3);
+    EXPECT_GT(vein_contrast(frame.picture, frame.sample),
+              0.5 * vein_contrast(closed_form_of(grown_frame(identity).sample, {}).picture(), frame.sample));
     EXPECT_GT(mean_over(frame.picture, maps == (kFinger | kJoint)),
               mean_over(frame.picture, maps == kFinger) + 10);
     EXPECT_LT(mean_over(frame.picture, near_finger == 0), 1);

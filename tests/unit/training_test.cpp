@@ -90,13 +90,13 @@ TEST(Training, FromAnySeedVeinsStayDarkTheBackgroundStaysBlackAndGrainIsLearnt) 
   };
   for (int seed = 1; seed <= 3; ++seed) {
     const TemporaryFolder folder;
-    const TrainingSettings settings{.steps = 150, .batch = 1, .seed = seed};
+    const TrainingSettings settings{.steps = 100, .batch = 1, .seed = seed};
     train_renderer(settings, fingers, {}, TrainingFiles(folder / "m"), kToTheEnd);
     const Model model = decode_model(contents(folder / "m"), "m");
     const Grey picture = Renderer(model).render(sample, {}).picture;
-    const auto mean = [&](int layers) { return cv::mean(as_mat(picture.view()), maps == layers)[0]; };
-    EXPECT_LT(mean(kFinger | kVein), mean(kFinger) - 3);
-    EXPECT_LT(mean(0), 2);
+    EXPECT_GT(vein_contrast(picture, sample),
+              0.5 * vein_contrast(closed_form_of(sample, {}).picture(), sample));
+    EXPECT_LT(cv::mean(as_mat(picture.view()), maps == 0)[0], 2);
     // The fake scanner has about three times the grain that a new generator adds.
     EXPECT_GT(grain(model), 1.2 * grain(Gan(settings, {}).model()));
   }
