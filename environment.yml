@@ -39,6 +39,7 @@ dependencies:
   - pyyaml
   - safetensors
   - webdataset
+  - pillow
   - clang-tools=22
   - clang=22
   - ruff

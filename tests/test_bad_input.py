@@ -108,7 +108,8 @@ def test_a_stock_filter_counts_as_a_setting_and_a_queue_does_not(tmp_path):
 
 def test_a_size_between_two_scalers_counts_as_a_setting(tmp_path):
     def launch(width):
-        scalers = f"videoscale ! video/x-raw,width={width} ! videoscale ! video/x-raw,width=600"
+        full = "video/x-raw,width=600,height=300"
+        scalers = f"{full} ! videoscale ! video/x-raw,width={width} ! videoscale ! {full}"
         return f"gst-launch-1.0 veintopologysrc identities=1 ! {scalers} ! veinsink location=out".split()
 
     succeed(*launch(300), cwd=tmp_path)

@@ -48,8 +48,8 @@ def test_a_misplaced_mask_would_be_noticed(main_set):
     [
         "! icdgperturb roll-model=swirl roll-weight=9 ! raganrender",
         "! raganrender ! icdgperturb stage=both pose-mean=4",
-        "! icdgperturb ! raganrender ! videocrop left=33 top=5 ! videoflip method=clockwise"
-        " ! videoscale ! video/x-raw,width=250,height=500",
+        "! video/x-raw,width=600,height=300 ! icdgperturb ! raganrender ! videocrop left=33 top=5"
+        " ! videoflip method=clockwise ! videoscale ! video/x-raw,width=250,height=500",
         "framing=crossing ! video/x-raw,width=642,height=480 ! icdgperturb ! raganrender",
     ],
 )

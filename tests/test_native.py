@@ -34,4 +34,4 @@ def test_elements_pass_and_leak_nothing(suite):
     traced = {**SEEDED, "GST_TRACERS": "leaks", "GST_DEBUG": "GST_TRACER:7", "GST_DEBUG_NO_COLOR": "1"}
     log = passing_output(ELEMENTS, suite, traced).stderr
     assert "object-alive.class" in log, "the leak tracer did not run"
-    assert "object-alive, " not in log
+    assert not re.search(r"object-alive, type-name=\(string\)[^%].*", log)

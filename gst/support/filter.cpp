@@ -127,7 +127,7 @@ class FilterElement final : public Element {
   // Waits until all frames have been pushed, and returns how that went.
   GstFlowReturn drain() {
     state_->jobs.wait_until_empty();
-    return state_->failure.exchange(GST_FLOW_OK);
+    return state_->jobs.closed() ? GST_FLOW_FLUSHING : state_->failure.exchange(GST_FLOW_OK);
   }
 
   bool event(Ref<GstEvent> event) {

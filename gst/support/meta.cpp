@@ -28,8 +28,19 @@ Affine affine_of(const GstVideoMetaTransformMatrix& transform) {
   const auto corner = [](const GstVideoRectangle& r) {
     return Point{static_cast<float>(r.x), static_cast<float>(r.y)};
   };
+  Affine inner{m[0][0], m[0][1], m[0][2] + to_centres(m[0]), m[1][0], m[1][1], m[1][2] + to_centres(m[1])};
+  // Whatever the matrix says, the default scaler widens GRAY8 between the centres of the outermost columns.
+  const auto grey = [](const GstVideoInfo* info) {
+    return GST_VIDEO_INFO_FORMAT(info) == GST_VIDEO_FORMAT_GRAY8;
+  };
+  if (inner.xx > 1 && inner.xy == 0 && transform.in_rectangle.w > 1 && grey(transform.in_info) &&
+      grey(transform.out_info)) {
+    inner.xx =
+        static_cast<float>(transform.out_rectangle.w - 1) / static_cast<float>(transform.in_rectangle.w - 1);
+    inner.x0 = 0;
+  }
   return Affine::shift(corner(transform.in_rectangle) * -1.0F)
-      .then({m[0][0], m[0][1], m[0][2] + to_centres(m[0]), m[1][0], m[1][1], m[1][2] + to_centres(m[1])})
+      .then(inner)
       .then(Affine::shift(corner(transform.out_rectangle)));
 }
 

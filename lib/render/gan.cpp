@@ -74,7 +74,8 @@ Losses Gan::learn(const std::vector<Example>& synthetic, const std::vector<Examp
   Networks& nets = *networks_;
   const Batch x(synthetic);
   const Batch y(real);
-  const double rate = settings_.rate * std::min(1.0, 2.0 * (settings_.steps - step + 1) / settings_.steps);
+  const double rate =
+      settings_.rate_in_use() * std::min(1.0, 2.0 * (settings_.steps - step + 1) / settings_.steps);
 
   const Translation rendered = translate(nets.to_real, x.image, x);
   const at::Tensor made_y = photographed(nets.to_real, rendered, Random(settings_.seed).at("grain").at(step));

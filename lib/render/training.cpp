@@ -116,6 +116,7 @@ bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundF
                     const TrainingObserver& observer) {
   check_ranges(settings.properties());
   if (start) settings.size = start->architecture;
+  settings.rate = settings.rate_in_use();
   const LocalThreads threads(threads_for(settings.threads));
   const json run = describe_run(settings, fingers, start);
   Gan gan(settings, start);

@@ -10,7 +10,7 @@ struct TrainingSettings {
   int steps = 1600;
   int batch = 2;
   std::int64_t seed = 0;
-  double rate = 8e-4;
+  double rate = 0;
   double cycle_weight = 2;
   double identity_weight = 1;
   double shape_weight = 10;
@@ -18,6 +18,11 @@ struct TrainingSettings {
   double vein_weight = 2;
   int save_every = 200;
   int threads = 0;
+
+  double rate_in_use() const {
+    const double usual = size == Architecture::compact ? 8e-4 : 2e-4;
+    return rate > 0 ? rate : usual;
+  }
 
   Properties properties() {
     return {
@@ -28,7 +33,7 @@ struct TrainingSettings {
         {"steps", &steps, {1, 1e8}, "Training steps; the rate falls to zero over the second half"},
         {"batch", &batch, {1, 256}, "Real and synthetic pictures in each step"},
         {"seed", &seed, kSeedRange, "Seed of the first weights and of the examples"},
-        {"rate", &rate, {1e-7, 0.01}, "Adam's learning rate"},
+        {"rate", &rate, {0, 0.01}, "Adam's learning rate; 0 takes 8e-4 for compact and 2e-4 for nine-block"},
         {"cycle-weight", &cycle_weight, {0, 1000}, "Weight of each of the three cycle losses"},
         {"identity-weight", &identity_weight, {0, 1000}, "Weight of the identity loss"},
         {"shape-weight", &shape_weight, {0, 1000}, "Weight of the shape loss (lambda 1)"},

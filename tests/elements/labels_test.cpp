@@ -20,7 +20,8 @@ TEST_P(StockElements, LabelsStayOnTheirPixels) {
     launch.set_state(GST_STATE_PLAYING);
     launch.push(std::move(frame));
     const Frame out = launch.pull().value().frame;
-    const Point seen = centroid(out.picture);
+    // videobox fills its border with 16.
+    const Point seen = centroid(copy_of<std::uint8_t>(as_mat(out.picture.view()) - 16));
     ASSERT_TRUE(out.sample.labels);
     const Labels labels = out.sample.labels.value();
     EXPECT_LT(length(labels.landmarks().tip - seen), 0.2);
