@@ -13,6 +13,8 @@ fs = import('fs')
 add_project_arguments(
   '-DVEIN_VERSION="@0@"'.format(meson.project_version()),
   '-Wno-missing-field-initializers',
+  # Wide vectors pass only between functions that are inlined.
+  '-Wno-psabi',
   # Fused multiply-adds round differently, and pixels must not depend on the instruction set.
   '-ffp-contract=off',
   # These let square roots and comparisons vectorise. They change no result.

@@ -4,12 +4,14 @@
 #include "commands.h"
 
 int main(int argc, char** argv) try {
-  CLI::App app("Labelled synthetic finger-vein images", "vein");
+  CLI::App app("Synthetic and real finger-vein images", "vein");
   app.set_version_flag("--version", VEIN_VERSION);
   app.require_subcommand();
   vein::cli::add_generate(app);
   CLI::App* const train = app.add_subcommand("train", "Learn a model from a folder")->require_subcommand();
   vein::cli::add_train_renderer(*train);
+  vein::cli::add_train_variations(*train);
+  vein::cli::add_evaluate(app);
   CLI11_PARSE(app, argc, argv);
   return 0;
 } catch (const std::exception& error) {

@@ -1,6 +1,17 @@
 vein_program = executable(
   'vein',
-  files('generate.cpp', 'interrupt.cpp', 'main.cpp', 'pipeline.cpp', 'progress.cpp', 'train_renderer.cpp'),
+  files(
+    'evaluate.cpp',
+    'generate.cpp',
+    'interrupt.cpp',
+    'main.cpp',
+    'options.cpp',
+    'pipeline.cpp',
+    'progress.cpp',
+    'roi_source.cpp',
+    'train_renderer.cpp',
+    'train_variations.cpp',
+  ),
   dependencies: [
     support,
     vein_torch,

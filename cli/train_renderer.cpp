@@ -4,8 +4,8 @@
 #include "capture/captures.h"
 #include "commands.h"
 #include "core/error.h"
-#include "decimal.h"
 #include "interrupt.h"
+#include "options.h"
 #include "progress.h"
 #include "render/training.h"
 
@@ -18,22 +18,6 @@ struct Request {
   std::string from;
   render::TrainingSettings settings;
 };
-
-void add_option(CLI::App& command, const Property& property, const Choice& choice) {
-  const auto choose = [choice](const std::string& name) {
-    choice.set(static_cast<int>(std::ranges::find(choice.names, name) - choice.names.begin()));
-  };
-  command.add_option_function<std::string>(std::string("--") + property.name, choose, property.description)
-      ->check(CLI::IsMember(std::vector<std::string>(choice.names.begin(), choice.names.end())))
-      ->default_str(choice.names.at(choice.get()));
-}
-
-template <class T>
-void add_option(CLI::App& command, const Property& property, T* field) {
-  command.add_option(std::string("--") + property.name, *field, property.description)
-      ->transform(decimal)
-      ->capture_default_str();
-}
 
 void report_skipped(const std::vector<fs::path>& paths, std::string_view why) {
   if (paths.empty()) return;
@@ -94,9 +78,7 @@ void add_train_renderer(CLI::App& parent) {
   command.add_option("-o,--output", request->output, "The model to write (.safetensors)")->required();
   CLI::Option* const from =
       command.add_option("--from", request->from, "Go on from this model, or from \"default\"");
-  for (const Property& property : request->settings.properties()) {
-    std::visit([&](const auto& field) { add_option(command, property, field); }, property.field);
-  }
+  add_options(command, request->settings.properties());
   from->excludes("--size");
   command.callback([request] { train(*request); });
 }

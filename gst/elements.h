@@ -8,6 +8,10 @@ bool register_veintopologysrc(GstPlugin* plugin);
 bool register_icdgperturb(GstPlugin* plugin);
 bool register_veinoverlay(GstPlugin* plugin);
 bool register_veinsink(GstPlugin* plugin);
+bool register_veinfilesrc(GstPlugin* plugin);
+bool register_veinroi(GstPlugin* plugin);
+bool register_veinselect(GstPlugin* plugin);
+bool register_siftflowaugment(GstPlugin* plugin);
 
 // In a plugin of its own, because it loads LibTorch.
 bool register_raganrender(GstPlugin* plugin);

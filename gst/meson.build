@@ -9,6 +9,7 @@ libsupport = shared_library(
   files(
     'support/element.cpp',
     'support/filter.cpp',
+    'support/filter_caps.cpp',
     'support/frames.cpp',
     'support/guard.cpp',
     'support/meta.cpp',
@@ -26,7 +27,11 @@ support = declare_dependency(link_with: libsupport, include_directories: '.', de
 plugin_sources = files(
   'icdgperturb/icdgperturb.cpp',
   'plugin.cpp',
+  'siftflowaugment/siftflowaugment.cpp',
+  'veinfilesrc/veinfilesrc.cpp',
   'veinoverlay/veinoverlay.cpp',
+  'veinroi/veinroi.cpp',
+  'veinselect/veinselect.cpp',
   'veinsink/veinsink.cpp',
   'veintopologysrc/veintopologysrc.cpp',
 )

@@ -6,9 +6,10 @@ namespace {
 gboolean init(GstPlugin* plugin) {
   using namespace vein::gst;
   return register_veintopologysrc(plugin) && register_icdgperturb(plugin) && register_veinoverlay(plugin) &&
-         register_veinsink(plugin);
+         register_veinsink(plugin) && register_veinfilesrc(plugin) && register_veinroi(plugin) &&
+         register_veinselect(plugin) && register_siftflowaugment(plugin);
 }
 
 }  // namespace
 
-VEIN_PLUGIN(vein, "Labelled synthetic finger-vein images", init)
+VEIN_PLUGIN(vein, "Synthetic and real finger-vein images", init)

@@ -7,7 +7,7 @@
 namespace vein::gst {
 namespace {
 
-class Perturb final : public Filter {
+class Perturb final : public SimpleFilter {
  public:
   using Settings = perturb::Settings;
 

@@ -1,6 +1,7 @@
 // gst-launch-1.0 veintopologysrc identities=3 samples=1 ! raganrender ! pngenc ! multifilesink
 // location=finger%d.png
 
+#include "core/shipped.h"
 #include "elements.h"
 #include "render/renderer.h"
 #include "support/filter.h"
@@ -9,10 +10,10 @@
 namespace vein::gst {
 namespace {
 
-class Render final : public Filter {
+class Render final : public SimpleFilter {
  public:
   struct Settings {
-    std::string model{render::kDefaultModel};
+    std::string model{kShipped};
     render::RenderSettings render;
 
     Properties properties() {

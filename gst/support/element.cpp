@@ -5,6 +5,7 @@
 #include "core/cores.h"
 #include "support/guard.h"
 #include "support/property_table.h"
+#include "support/ref.h"
 
 namespace vein::gst {
 namespace {
@@ -17,6 +18,11 @@ GQuark state_quark() {
 
 const ElementType& type_of(gpointer klass) {
   return *static_cast<const ElementType*>(g_type_get_qdata(G_TYPE_FROM_CLASS(klass), state_quark()));
+}
+
+Ref<GError> as_error(const std::string& text) {
+  return Ref<GError>(g_error_new_literal(GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED,
+                                         Ref<gchar>(g_utf8_make_valid(text.c_str(), -1)).get()));
 }
 
 Properties common_properties(int& threads) {
@@ -45,7 +51,11 @@ struct ElementHooks {
     int threads = 0;
     guint id = 0;
     for (const Property& property : type.properties(defaults) + common_properties(threads)) {
-      g_object_class_install_property(object, ++id, make_spec(property, type.info.type_name));
+      GParamSpec* const spec = make_spec(property, type.info.type_name);
+      if (property.role == Role::live)
+        spec->flags =
+            static_cast<GParamFlags>((spec->flags & ~GST_PARAM_MUTABLE_READY) | GST_PARAM_MUTABLE_PLAYING);
+      g_object_class_install_property(object, ++id, spec);
     }
     for (const Counter& counter : type.glue.counters) {
       const auto flags = static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
@@ -100,6 +110,8 @@ struct ElementHooks {
     lock.lock();
     self.description_ = std::move(description);
     lock.unlock();
+    behaviour->element_ = &self;
+    behaviour->started();
     self.start(std::move(behaviour), threads);
   }
 
@@ -124,6 +136,21 @@ Element* Element::of(gpointer object) {
 nlohmann::json Element::describe() const {
   const std::scoped_lock lock(mutex_);
   return description_;
+}
+
+void Element::inform(const std::string& text) const {
+  const Ref<GError> error = as_error(text);
+  // gst-launch-1.0 shows only the detail of such a message, so the text is that too.
+  gst_element_post_message(element_, gst_message_new_info(GST_OBJECT(element_), error.get(), error->message));
+}
+
+void Element::warn(const std::string& text) const {
+  gst_element_post_message(element_,
+                           gst_message_new_warning(GST_OBJECT(element_), as_error(text).get(), nullptr));
+}
+
+void Element::post(GstStructure* fields) const {
+  gst_element_post_message(element_, gst_message_new_element(GST_OBJECT(element_), fields));
 }
 
 Properties Element::properties() { return type_->properties(settings_) + common_properties(threads_); }

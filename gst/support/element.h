@@ -2,7 +2,7 @@
 //
 // An element is written as a class that derives from Source, Filter or Sink, has a `Settings` struct with a
 // table of properties, and is constructed from those settings. One is made on each change from READY to
-// PAUSED, so a property that is set while playing takes effect at the next start.
+// PAUSED, so a property that is set while playing takes effect at the next start, unless its role is `live`.
 #pragma once
 
 #include <gst/gst.h>
@@ -18,12 +18,24 @@
 
 namespace vein::gst {
 
+class Element;
+
 // What an element does while it runs.
 class Behaviour {
  public:
   virtual ~Behaviour() = default;
   // What shapes the samples besides the properties, for a data set's manifest.
   virtual nlohmann::json facts() const { return nlohmann::json::object(); }
+  // From this call on it has its element.
+  virtual void started() {}
+
+ protected:
+  Element& element() const { return *element_; }
+
+ private:
+  friend struct ElementHooks;
+
+  Element* element_ = nullptr;
 };
 
 struct ElementInfo {
@@ -40,13 +52,11 @@ struct Counter {
   const char* description;
 };
 
-class Element;
-
 // How one of GStreamer's base classes is joined to a subclass of Element.
 struct Glue {
   GType parent;
   void (*init_class)(gpointer klass);
-  std::unique_ptr<Element> (*make)(GstElement* element);
+  std::function<std::unique_ptr<Element>(GstElement*)> make;
   std::vector<Counter> counters;
 };
 
@@ -71,6 +81,17 @@ class Element {
   // The settings and facts that it was started with.
   virtual nlohmann::json describe() const;
   std::atomic<std::uint64_t>& counter(const std::string& name) { return counters_.at(name); }
+  // As they are now, for a live property.
+  template <class Settings>
+  Settings settings() const {
+    const std::scoped_lock lock(mutex_);
+    return std::any_cast<Settings>(settings_);
+  }
+
+  // Messages on the bus. `post` takes the structure, and sends it as an element message.
+  void inform(const std::string& text) const;
+  void warn(const std::string& text) const;
+  void post(GstStructure* fields) const;
 
  protected:
   virtual void start(std::unique_ptr<Behaviour> behaviour, int threads) = 0;

@@ -1,17 +1,59 @@
 #pragma once
 
-#include "core/sample.h"
 #include "support/element.h"
+#include "support/frames.h"
 
 namespace vein::gst {
 
-// Makes one frame from each frame, of the same size.
+// Makes any number of frames from each frame.
 class Filter : public Behaviour {
  public:
-  static Glue glue();
+  using Frames = std::vector<Frame>;
+  using Job = std::function<Frames()>;
+
+  // What must be known before it starts.
+  struct Traits {
+    std::optional<Size> own_size;  // if downstream chooses the size of its frames: the default
+    bool own_rate = false;
+    std::vector<Counter> counters;
+  };
+
+  enum class Break { end, new_size, stall };
+
+  static Glue glue_for(Traits traits);
+
+  // Called in stream order. The jobs run on many threads at once, and make frames of `size`.
+  virtual Job job(const Arrival& input, Size size) = 0;
+  // Called in stream order, once all earlier jobs are done: the frames that it has been holding back.
+  virtual Frames release(Break /*why*/) { return {}; }
+  // Forgets those, after a flush.
+  virtual void forget() {}
+
+  // For a filter with its own rate: how many frames it makes from one, or 0 if that varies.
+  virtual int frames_per_input() const { return 1; }
+  // The bits in use in 16-bit frames; 0 finds out.
+  virtual int bits() const { return 0; }
+  // The seconds without a frame that count as a stall of a live stream; 0 does not watch.
+  virtual double stall_time() const { return 0; }
+};
+
+inline Filter::Frames only(Frame frame) {
+  Filter::Frames frames;
+  frames.push_back(std::move(frame));
+  return frames;
+}
+
+// Makes one frame from each frame, of the same size.
+class SimpleFilter : public Filter {
+ public:
+  static Glue glue() { return glue_for({}); }
 
   // Called on many threads at once.
   virtual Frame process(Frame frame) const = 0;
+
+  Job job(const Arrival& input, Size /*size*/) final {
+    return [this, input] { return only(process(input.frame())); };
+  }
 };
 
 }  // namespace vein::gst

@@ -1,9 +1,53 @@
 #include "support/frames.h"
 
+#include "core/depth.h"
 #include "core/error.h"
 #include "support/meta.h"
 
 namespace vein::gst {
+namespace {
+
+// The first component of a buffer: its grey, or its luma.
+class Mapped {
+ public:
+  Mapped(GstBuffer* buffer, const GstVideoInfo& info) {
+    const GstVideoMeta* const layout = gst_buffer_get_video_meta(buffer);
+    const bool fits = layout == nullptr || (std::cmp_greater_equal(layout->width, info.width) &&
+                                            std::cmp_greater_equal(layout->height, info.height));
+    if (!fits || gst_video_frame_map(&frame_, &info, buffer, GST_MAP_READ) == FALSE) {
+      throw Error(Error::Kind::input,
+                  "a buffer of {} bytes does not hold the {}x{} {} frame that its caps describe",
+                  gst_buffer_get_size(buffer), info.width, info.height, GST_VIDEO_INFO_NAME(&info));
+    }
+  }
+  Mapped(const Mapped&) = delete;
+  Mapped& operator=(const Mapped&) = delete;
+  ~Mapped() { gst_video_frame_unmap(&frame_); }
+
+  Grey bytes() const {
+    const int step = GST_VIDEO_FRAME_COMP_PSTRIDE(&frame_, 0);
+    if (step == 1) return Grey(rows());
+    return make_image(rows().size(), [rows = rows(), step](int x, int y) { return rows(x * step, y); });
+  }
+
+  Image<std::uint16_t> words() const {
+    return make_image(
+        rows().size(),
+        [rows = rows(), high = GST_VIDEO_FORMAT_INFO_IS_LE(frame_.info.finfo) ? 1 : 0](int x, int y) {
+          return static_cast<std::uint16_t>(256 * rows(2 * x + high, y) + rows(2 * x + 1 - high, y));
+        });
+  }
+
+ private:
+  GreyView rows() const {
+    return {GST_VIDEO_FRAME_COMP_DATA(&frame_, 0), frame_.info.width, frame_.info.height,
+            GST_VIDEO_FRAME_COMP_STRIDE(&frame_, 0)};
+  }
+
+  GstVideoFrame frame_{};
+};
+
+}  // namespace
 
 Ref<GstCaps> frame_caps() {
   return Ref<GstCaps>(gst_caps_new_simple(
@@ -11,8 +55,45 @@ Ref<GstCaps> frame_caps() {
       GST_TYPE_INT_RANGE, 1, kMaxSide, "framerate", GST_TYPE_FRACTION_RANGE, 0, 1, G_MAXINT, 1, nullptr));
 }
 
-Arrival::Arrival(GstBuffer* buffer, const GstVideoInfo& info, std::int64_t place)
-    : buffer_(gst_buffer_ref(buffer), Unref()), info_(info), place_(place) {}
+Ref<GstCaps> camera_caps() {
+  Ref<GstCaps> caps = frame_caps();
+  GValue formats = G_VALUE_INIT;
+  g_value_init(&formats, GST_TYPE_LIST);
+  gst_value_deserialize(
+      &formats, "{GRAY8,GRAY16_LE,GRAY16_BE,GRAY10_LE16,YUY2,UYVY,YVYU,I420,YV12,NV12,NV21,NV16,Y42B,Y444}");
+  gst_structure_take_value(gst_caps_get_structure(caps.get(), 0), "format", &formats);
+  return caps;
+}
+
+void fixate_size(GstStructure* fields, Size preferred) {
+  gst_structure_fixate_field_nearest_int(fields, "width", preferred.width);
+  gst_structure_fixate_field_nearest_int(fields, "height", preferred.height);
+  if (gst_structure_has_field(fields, "pixel-aspect-ratio") != FALSE) {
+    gst_structure_fixate_field_nearest_fraction(fields, "pixel-aspect-ratio", 1, 1);
+  } else {
+    gst_structure_set(fields, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, nullptr);
+  }
+}
+
+bool Intake::set_caps(const GstCaps* caps) {
+  if (gst_video_info_from_caps(&next_.info_, caps) == FALSE) return false;
+  // Starting from 10 bits keeps the noise of a dark first frame from being taken for a picture.
+  const auto depth = static_cast<int>(GST_VIDEO_INFO_COMP_DEPTH(&next_.info_, 0));
+  next_.bits_ = depth == 16 && stated_bits_ > 0 ? stated_bits_ : std::min(depth, 10);
+  return true;
+}
+
+Arrival Intake::take(Ref<GstBuffer> buffer) {
+  const bool whole = gst_buffer_get_size(buffer.get()) > 0 &&
+                     !GST_BUFFER_FLAG_IS_SET(buffer.get(), GST_BUFFER_FLAG_CORRUPTED);
+  if (whole && GST_VIDEO_INFO_COMP_DEPTH(&next_.info_, 0) == 16 && stated_bits_ == 0 && next_.bits_ < 16) {
+    next_.bits_ = std::max(next_.bits_, bits_used(Mapped(buffer.get(), next_.info_).words().read()));
+  }
+  Arrival arrival = next_;
+  arrival.buffer_ = std::move(buffer);
+  ++next_.place_;
+  return arrival;
+}
 
 Sample Arrival::sample() const {
   const std::shared_ptr<const Sample> carried = sample_of(buffer());
@@ -24,27 +105,19 @@ Sample Arrival::sample() const {
 }
 
 Frame Arrival::frame() const {
-  GstVideoFrame mapped;
-  const GstVideoMeta* const layout = gst_buffer_get_video_meta(buffer());
-  const bool fits = layout == nullptr || (std::cmp_greater_equal(layout->width, info_.width) &&
-                                          std::cmp_greater_equal(layout->height, info_.height));
-  if (!fits || gst_video_frame_map(&mapped, &info_, buffer(), GST_MAP_READ) == FALSE) {
-    throw Error(Error::Kind::input,
-                "a buffer of {} bytes does not hold the {}x{} GRAY8 frame that its caps describe",
-                gst_buffer_get_size(buffer()), info_.width, info_.height);
-  }
-  const std::unique_ptr<GstVideoFrame, void (*)(GstVideoFrame*)> unmap(&mapped, &gst_video_frame_unmap);
-  return {Grey(GreyView{static_cast<const std::uint8_t*>(GST_VIDEO_FRAME_PLANE_DATA(&mapped, 0)), info_.width,
-                        info_.height, GST_VIDEO_FRAME_PLANE_STRIDE(&mapped, 0)}),
-          sample()};
+  const Mapped mapped(buffer(), info_);
+  if (GST_VIDEO_INFO_COMP_DEPTH(&info_, 0) > 8)
+    return {to_eight_bits(mapped.words().read(), bits_), sample()};
+  const bool narrow = GST_VIDEO_INFO_IS_YUV(&info_) && info_.colorimetry.range != GST_VIDEO_COLOR_RANGE_0_255;
+  return {narrow ? stretched(mapped.bytes().read(), 16, 235) : mapped.bytes(), sample()};
 }
 
 Ref<GstBuffer> to_buffer(Frame frame) {
   auto* const picture = new Grey(std::move(frame.picture));
   const std::size_t size = picture->elements().size();
   Ref<GstBuffer> buffer(
-      gst_buffer_new_wrapped_full(static_cast<GstMemoryFlags>(0), picture->view().data, size, 0, size, picture,
-                                  [](gpointer owned) { delete static_cast<Grey*>(owned); }));
+      gst_buffer_new_wrapped_full(static_cast<GstMemoryFlags>(0), picture->view().data, size, 0, size,
+                                  picture, [](gpointer owned) { delete static_cast<Grey*>(owned); }));
   attach_sample(buffer.get(), std::move(frame.sample));
   return buffer;
 }

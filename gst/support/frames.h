@@ -11,22 +11,45 @@ namespace vein::gst {
 // GRAY8 of any size that the library takes.
 Ref<GstCaps> frame_caps();
 
+// That, and the deeper greys and the YUV that cameras give. videoconvert would turn 10 or 12 bits in 16
+// black, and leave the range of YUV narrow.
+Ref<GstCaps> camera_caps();
+
+// Fixes the size nearest to `preferred`, with square pixels if it can.
+void fixate_size(GstStructure* fields, Size preferred);
+
 // A buffer on its way into an element. It can be copied into a job.
 class Arrival {
  public:
-  // `place` counts the stream's buffers; it is the index of a frame that comes with no sample.
-  Arrival(GstBuffer* buffer, const GstVideoInfo& info, std::int64_t place);
-
   GstBuffer* buffer() const { return buffer_.get(); }
   Size size() const { return {info_.width, info_.height}; }
-  std::int64_t place() const { return place_; }
+  // A frame that comes with no sample has its place in the stream as its index.
   Sample sample() const;
   Frame frame() const;
 
  private:
+  friend class Intake;
+
   std::shared_ptr<GstBuffer> buffer_;
-  GstVideoInfo info_;
-  std::int64_t place_;
+  GstVideoInfo info_{};
+  std::int64_t place_ = 0;
+  int bits_ = 0;
+};
+
+// What must be known of a stream, in order, to read its buffers.
+class Intake {
+ public:
+  // `bits` are those in use in 16-bit frames. With 0, it takes the most that any frame so far has needed.
+  explicit Intake(int bits = 0) : stated_bits_(bits) {}
+
+  bool set_caps(const GstCaps* caps);
+  // Zero before the caps.
+  Size size() const { return {next_.info_.width, next_.info_.height}; }
+  Arrival take(Ref<GstBuffer> buffer);
+
+ private:
+  int stated_bits_;
+  Arrival next_;
 };
 
 // The buffer owns the picture, and so may outlive any pipeline.

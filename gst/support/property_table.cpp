@@ -60,8 +60,12 @@ GParamSpec* make_spec(const Property& property, const char* type_name) {
           [&](const std::int64_t* field) {
             return number_spec<GParamSpecInt64>(G_TYPE_PARAM_INT64, property, *field);
           },
-          [&](const double* field) { return number_spec<GParamSpecDouble>(G_TYPE_PARAM_DOUBLE, property, *field); },
-          [&](const std::string* field) { return g_param_spec_string(name, name, blurb, field->c_str(), kFlags); },
+          [&](const double* field) {
+            return number_spec<GParamSpecDouble>(G_TYPE_PARAM_DOUBLE, property, *field);
+          },
+          [&](const std::string* field) {
+            return g_param_spec_string(name, name, blurb, field->c_str(), kFlags);
+          },
           [&](const Choice& choice) {
             const GType type = enum_type(std::string(type_name) + "-" + name, choice);
             return g_param_spec_enum(name, name, blurb, type, choice.get(), kFlags);

@@ -15,22 +15,29 @@ class SinkElement final : public Element {
     gst_base_sink_set_sync(GST_BASE_SINK(element), FALSE);
   }
 
-  bool set_caps(GstCaps* caps) { return gst_video_info_from_caps(&state_->info, caps) != FALSE; }
+  bool set_caps(GstCaps* caps) { return state_->intake.set_caps(caps); }
 
   GstFlowReturn render(GstBuffer* buffer) {
     State& state = *state_;
-    if (state.info.finfo == nullptr) return GST_FLOW_NOT_NEGOTIATED;
+    if (state.intake.size() == Size()) return GST_FLOW_NOT_NEGOTIATED;
     const bool stored = attempt([&] {
-      const Arrival input(buffer, state.info, state.arrived++);
+      const Arrival input = state.intake.take(Ref<GstBuffer>(gst_buffer_ref(buffer)));
       const Sample sample = input.sample();
       if (!state.open) state.sink->open(survey_upstream(GST_BASE_SINK_PAD(gst())), sample, input.size());
       state.open = state.unfinished = true;
-      if (!state.sink->wants(sample)) {
+      const std::optional<Key> key = state.sink->admit(sample);
+      if (!key) {
         ++counter("skipped");
         return;
       }
-      state.jobs.put([&sink = *state.sink, input] { return sink.store(input.frame(), input.place()); });
-      while (state.jobs.full() || state.jobs.ready()) commit_next();
+      state.jobs.put([&sink = *state.sink, input, key = *key] {
+        Frame frame = input.frame();
+        frame.sample.key = key;
+        return sink.store(frame);
+      });
+      // A camera's frame is committed at once: the next may be long in coming.
+      while (sample.repeatable() ? state.jobs.full() || state.jobs.ready() : !state.jobs.empty())
+        commit_next();
     });
     return stored ? GST_FLOW_OK : GST_FLOW_ERROR;
   }
@@ -50,8 +57,7 @@ class SinkElement final : public Element {
 
     std::unique_ptr<Sink> sink;
     OrderedQueue<Sink::Commit> jobs;
-    GstVideoInfo info{};
-    std::int64_t arrived = 0;
+    Intake intake;
     bool open = false;
     bool unfinished = false;
     bool failed = false;
@@ -82,7 +88,7 @@ class SinkElement final : public Element {
 };
 
 void init_class(gpointer klass) {
-  add_pad_template(klass, GST_PAD_SINK, frame_caps().get());
+  add_pad_template(klass, GST_PAD_SINK, camera_caps().get());
   GstBaseSinkClass& base = *GST_BASE_SINK_CLASS(klass);
   base.set_caps = [](GstBaseSink* sink, GstCaps* caps) -> gboolean {
     return state_of<SinkElement>(sink).set_caps(caps);

@@ -14,10 +14,10 @@ class Sink : public Behaviour {
 
   // Called before the first frame is stored.
   virtual void open(const Upstream& upstream, const Sample& first, Size size) = 0;
-  // False for a sample that is already stored.
-  virtual bool wants(const Sample& sample) = 0;
-  // Called on many threads at once. `place` counts the frames that have arrived.
-  virtual Commit store(Frame frame, std::int64_t place) const = 0;
+  // Called in stream order: the key to store a sample under, or none if it is already stored.
+  virtual std::optional<Key> admit(const Sample& sample) = 0;
+  // Called on many threads at once.
+  virtual Commit store(const Frame& frame) const = 0;
   // Makes all that was committed safe. `ended` is false if the stream was cut short.
   virtual void finish(bool ended) = 0;
 };

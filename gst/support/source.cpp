@@ -2,6 +2,7 @@
 
 #include <gst/base/gstbasesrc.h>
 
+#include "core/error.h"
 #include "support/frames.h"
 #include "support/guard.h"
 #include "support/ordered_queue.h"
@@ -22,10 +23,11 @@ class SourceElement final : public Element, public SourceControl {
   nlohmann::json describe() const override {
     nlohmann::json description = Element::describe();
     const std::scoped_lock lock(shared_);
-    description.update({{"width", info_.width}, {"height", info_.height}});
+    if (!own_sizes_) description.update({{"width", info_.width}, {"height", info_.height}});
     return description;
   }
 
+  bool keyed() const override { return keyed_; }
   int samples_per_identity() const override { return samples_; }
 
   void skip_identities(std::function<bool(std::int64_t)> done) override {
@@ -33,12 +35,27 @@ class SourceElement final : public Element, public SourceControl {
     done_ = std::move(done);
   }
 
-  bool set_caps(GstCaps* caps) {
+  // Frames that bring their own sizes need only a rate for now. `announce` sets the caps.
+  bool negotiate() {
+    auto* const source = GST_BASE_SRC(gst());
+    const GstBaseSrcClass& base = parent_class<GstBaseSrcClass>(source);
+    if (!own_sizes_) return base.negotiate(source) != FALSE;
+    Ref<GstCaps> caps(gst_pad_get_pad_template_caps(GST_BASE_SRC_PAD(source)));
+    caps.reset(gst_pad_peer_query_caps(GST_BASE_SRC_PAD(source), caps.get()));
+    if (gst_caps_is_empty(caps.get()) != FALSE) return false;
+    caps.reset(GST_BASE_SRC_GET_CLASS(source)->fixate(source, caps.release()));
+    state_->announced = {};
+    return adopt(caps.get());
+  }
+
+  bool set_caps(GstCaps* caps) { return own_sizes_ || adopt(caps); }
+
+  bool adopt(GstCaps* caps) {
     GstVideoInfo info;
     if (gst_video_info_from_caps(&info, caps) == FALSE) return false;
-    // Times go on from where the old rate left them, and frames made ahead are made again.
+    // Times go on from where the old rate left them, and frames made ahead at the old size are made again.
     if (state_->negotiated) state_->anchor = {state_->next, time_of(state_->next)};
-    restart_at(state_->next);
+    if (!own_sizes_) restart_at(state_->next);
     const std::scoped_lock lock(shared_);
     info_ = info;
     return true;
@@ -66,19 +83,13 @@ class SourceElement final : public Element, public SourceControl {
       restart_at(frames_in(*time));
     }
     if (state.source->live()) drop_late_frames();
-    while (!state.jobs.full() && find_wanted_frame()) {
-      state.jobs.put(
-          [number = state.ahead, make = state.source->job(state.ahead, {info_.width, info_.height})] {
-            Ref<GstBuffer> buffer = to_buffer(make());
-            GST_BUFFER_OFFSET(buffer.get()) = number;
-            return buffer;
-          });
-      ++state.ahead;
-    }
-    if (state.jobs.empty()) return GST_FLOW_EOS;
+    std::optional<Made> made = next_frame();
+    if (!made) return GST_FLOW_EOS;
+    const std::int64_t number = made->number;
+    if (own_sizes_ && !announce(*made->frame)) return GST_FLOW_FLUSHING;
 
-    Ref<GstBuffer> buffer = state.jobs.take();
-    const auto number = static_cast<std::int64_t>(GST_BUFFER_OFFSET(buffer.get()));
+    Ref<GstBuffer> buffer = to_buffer(std::move(*made->frame));
+    GST_BUFFER_OFFSET(buffer.get()) = number;
     const GstClockTime stop = GST_BASE_SRC(gst())->segment.stop;
     if (GST_CLOCK_TIME_IS_VALID(stop) && time_of(number) >= stop) return GST_FLOW_EOS;
     if (std::exchange(state.gap, false)) GST_BUFFER_FLAG_SET(buffer.get(), GST_BUFFER_FLAG_DISCONT);
@@ -91,6 +102,11 @@ class SourceElement final : public Element, public SourceControl {
   }
 
  private:
+  struct Made {
+    std::int64_t number = 0;
+    std::optional<Frame> frame;
+  };
+
   // What exists from start to stop. It belongs to the streaming thread.
   struct State {
     State(std::unique_ptr<Behaviour> behaviour, int threads)
@@ -102,7 +118,8 @@ class SourceElement final : public Element, public SourceControl {
     };
 
     std::unique_ptr<Source> source;
-    OrderedQueue<Ref<GstBuffer>> jobs;
+    OrderedQueue<Made> jobs;
+    Size announced;
     std::int64_t next = 0;   // the frame after the last one pushed
     std::int64_t ahead = 0;  // the frame after the last one queued
     Anchor anchor;
@@ -115,6 +132,8 @@ class SourceElement final : public Element, public SourceControl {
   void start(std::unique_ptr<Behaviour> behaviour, int threads) override {
     state_ = std::make_unique<State>(std::move(behaviour), threads);
     samples_ = state_->source->samples_per_identity();
+    keyed_ = state_->source->keyed();
+    own_sizes_ = state_->source->own_sizes();
     gst_base_src_set_live(GST_BASE_SRC(gst()), state_->source->live());
   }
 
@@ -138,6 +157,40 @@ class SourceElement final : public Element, public SourceControl {
     state_->next = state_->ahead = frame;
   }
 
+  // Empty at the end.
+  std::optional<Made> next_frame() {
+    State& state = *state_;
+    for (Made made;;) {
+      for (; !state.jobs.full() && find_wanted_frame(); ++state.ahead) {
+        state.jobs.put(
+            [number = state.ahead, make = state.source->job(state.ahead, {info_.width, info_.height})] {
+              return Made{number, make()};
+            });
+      }
+      if (state.jobs.empty()) return std::nullopt;
+      made = state.jobs.take();
+      if (made.frame) return made;
+    }
+  }
+
+  // Returns false if the pad is flushing.
+  bool announce(const Frame& frame) {
+    const Size size = frame.picture.size();
+    if (size == state_->announced) return true;
+    GstPad* const pad = GST_BASE_SRC_PAD(gst());
+    const Ref<GstCaps> caps = frame_caps();
+    gst_caps_set_simple(caps.get(), "width", G_TYPE_INT, size.width, "height", G_TYPE_INT, size.height,
+                        "framerate", GST_TYPE_FRACTION, info_.fps_n, info_.fps_d, "pixel-aspect-ratio",
+                        GST_TYPE_FRACTION, 1, 1, nullptr);
+    if (gst_pad_peer_query_accept_caps(pad, caps.get()) == FALSE && !GST_PAD_IS_FLUSHING(pad)) {
+      throw Error(Error::Kind::input,
+                  "{} is {}x{}, which the next element does not take: put veinroi or videoscale between",
+                  frame.sample.file.empty() ? "an image" : frame.sample.file, size.width, size.height);
+    }
+    if (gst_base_src_set_caps(GST_BASE_SRC(gst()), caps.get()) != FALSE) state_->announced = size;
+    return !GST_PAD_IS_FLUSHING(pad);
+  }
+
   // Moves `ahead` past identities that the sink already has. Returns false at the end.
   bool find_wanted_frame() {
     State& state = *state_;
@@ -145,7 +198,7 @@ class SourceElement final : public Element, public SourceControl {
     const std::function<bool(std::int64_t)> done = done_;
     lock.unlock();
     while (done && state.ahead % samples_ == 0 && state.ahead < state.source->frames() &&
-           done(state.source->identity_of(state.ahead))) {
+           done(state.source->first_identity() + state.ahead / samples_)) {
       state.ahead += samples_;
       counter("skipped") += samples_;
     }
@@ -176,6 +229,8 @@ class SourceElement final : public Element, public SourceControl {
 
   std::unique_ptr<State> state_;
   std::atomic<int> samples_ = 0;
+  std::atomic<bool> keyed_ = false;
+  std::atomic<bool> own_sizes_ = false;
   mutable std::mutex
       shared_;  // guards what follows, which other threads use; no other lock is taken under it
   GstVideoInfo info_{};
@@ -185,8 +240,7 @@ class SourceElement final : public Element, public SourceControl {
 GstCaps* fixate(GstBaseSrc* source, GstCaps* caps) {
   caps = gst_caps_truncate(gst_caps_make_writable(caps));
   GstStructure* const fields = gst_caps_get_structure(caps, 0);
-  gst_structure_fixate_field_nearest_int(fields, "width", kDefaultSize.width);
-  gst_structure_fixate_field_nearest_int(fields, "height", kDefaultSize.height);
+  fixate_size(fields, kDefaultSize);
   gst_structure_fixate_field_nearest_fraction(fields, "framerate", kDefaultRate, 1);
   return parent_class<GstBaseSrcClass>(source).fixate(source, caps);
 }
@@ -211,6 +265,7 @@ void init_class(gpointer klass) {
   GstBaseSrcClass& base = *GST_BASE_SRC_CLASS(klass);
   base.fixate = fixate;
   base.query = query;
+  base.negotiate = [](GstBaseSrc* source) -> gboolean { return state_of<SourceElement>(source).negotiate(); };
   base.set_caps = [](GstBaseSrc* source, GstCaps* negotiated) -> gboolean {
     return state_of<SourceElement>(source).set_caps(negotiated);
   };
@@ -232,12 +287,10 @@ void init_class(gpointer klass) {
 
 }  // namespace
 
-Glue Source::glue() {
-  return {GST_TYPE_BASE_SRC,
-          init_class,
-          make_state<SourceElement>,
-          {{"dropped", "Frames that a live run has lost because downstream was too slow"},
-           {"skipped", "Frames that were not made because the sink already had them"}}};
+Glue Source::glue_with(std::vector<Counter> counters) {
+  counters.push_back({"dropped", "Frames that a live run has lost because downstream was too slow"});
+  counters.push_back({"skipped", "Frames that were not made because the sink already had them"});
+  return {GST_TYPE_BASE_SRC, init_class, make_state<SourceElement>, std::move(counters)};
 }
 
 }  // namespace vein::gst

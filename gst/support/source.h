@@ -5,23 +5,33 @@
 
 namespace vein::gst {
 
-// Makes a numbered run of frames, each of which can be made alone. Its identities follow one another, with
-// the same number of samples each.
+// Makes a numbered run of frames, each of which can be made alone.
 class Source : public Behaviour {
  public:
-  static Glue glue();
+  // It gives nothing for a frame that is left out.
+  using Job = std::function<std::optional<Frame>()>;
+
+  static Glue glue_with(std::vector<Counter> counters);
+  static Glue glue() { return glue_with({}); }
 
   virtual bool live() const = 0;
   virtual std::int64_t frames() const = 0;
-  virtual int samples_per_identity() const = 0;
-  virtual std::int64_t identity_of(std::int64_t frame) const = 0;
+  // Whether the frames bring their own sizes. If not, downstream chooses one, and `job` is told.
+  virtual bool own_sizes() const { return false; }
+  // Whether the frames say which finger they show.
+  virtual bool keyed() const { return true; }
+  // 0 unless the identities follow one another with this many samples each.
+  virtual int samples_per_identity() const { return 0; }
+  // Asked only if they do.
+  virtual std::int64_t first_identity() const { return 0; }
   // Called on one thread. The jobs run on many at once.
-  virtual std::function<Frame()> job(std::int64_t frame, Size size) = 0;
+  virtual Job job(std::int64_t frame, Size size) = 0;
 };
 
 // What a sink may ask of a running source.
 class SourceControl {
  public:
+  virtual bool keyed() const = 0;
   virtual int samples_per_identity() const = 0;
   // From now on, identities for which `done` is true are not made. It is called on the source's thread.
   virtual void skip_identities(std::function<bool(std::int64_t)> done) = 0;

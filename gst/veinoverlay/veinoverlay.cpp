@@ -8,7 +8,7 @@
 namespace vein::gst {
 namespace {
 
-class Overlay final : public Filter {
+class Overlay final : public SimpleFilter {
  public:
   using Settings = OverlaySettings;
 

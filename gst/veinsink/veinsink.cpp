@@ -22,25 +22,33 @@ class DatasetSink final : public Sink {
   }
 
   void open(const Upstream& upstream, const Sample& first, Size size) override {
-    if (!upstream.sources.empty() && !first.labels) {
+    const auto is_keyed = [](const Ref<GstElement>& source) { return Upstream::control(source).keyed(); };
+    // Selected frames are filed as a camera's, wherever they came from.
+    const auto sources = first.placement == 0 ? std::ranges::count_if(upstream.sources, is_keyed) : 0;
+    const bool grown = sources > 0 && Upstream::control(upstream.sources.front()).samples_per_identity() > 0;
+    if (sources > 0 && (grown ? !first.labels : !first.repeatable())) {
       throw Error(
           Error::Kind::input,
           "the frames have lost their labels on the way from {}: remove the element that drops metadata. "
           "videoscale, videocrop, videoflip, videoconvert, queue and tee keep it",
           GST_OBJECT_NAME(upstream.sources.front().get()));
     }
-    if (upstream.sources.size() > 1) {
+    if (sources > 1) {
       throw Error(
           Error::Kind::input,
-          "several synthetic streams join before this sink, and their samples could overwrite each other. "
+          "several streams of samples join before this sink, and their samples could overwrite each other. "
           "Give each its own veinsink");
     }
-    const int samples =
-        upstream.sources.empty() ? 0 : Upstream::control(upstream.sources.front()).samples_per_identity();
-    writer_ = std::make_shared<dataset::Writer>(
-        settings_, dataset::Manifest{first.origin, first.key.seed, size, samples, upstream.settings,
-                                     first.key.epoch, upstream.line});
-    if (upstream.branches || upstream.sources.empty()) return;
+    const int samples = grown ? Upstream::control(upstream.sources.front()).samples_per_identity() : 0;
+    writer_ = std::make_shared<dataset::Writer>(settings_, dataset::Manifest{first.origin,
+                                                                             first.key.seed,
+                                                                             size,
+                                                                             {samples, first.variants},
+                                                                             upstream.settings,
+                                                                             first.key.epoch,
+                                                                             upstream.line,
+                                                                             !first.repeatable()});
+    if (upstream.branches || !grown) return;
     Upstream::control(upstream.sources.front())
         .skip_identities([weak = std::weak_ptr(writer_)](std::int64_t identity) {
           const std::shared_ptr<dataset::Writer> writer = weak.lock();
@@ -48,14 +56,15 @@ class DatasetSink final : public Sink {
         });
   }
 
-  bool wants(const Sample& sample) override {
-    const std::int64_t identity = sample.key.identity;
-    if (std::exchange(last_identity_, identity) != identity) last_was_complete_ = writer_->complete(identity);
-    return !last_was_complete_;
+  std::optional<Key> admit(const Sample& sample) override {
+    const Key key = writer_->admit(sample);
+    if (std::exchange(last_identity_, key.identity) != key.identity)
+      last_was_complete_ = writer_->complete(key.identity);
+    return last_was_complete_ ? std::nullopt : std::optional(key);
   }
 
-  Commit store(Frame frame, std::int64_t place) const override {
-    return [&writer = *writer_, record = writer_->write(std::move(frame), place)] { writer.commit(record); };
+  Commit store(const Frame& frame) const override {
+    return [&writer = *writer_, record = writer_->write(frame)] { writer.commit(record); };
   }
 
   void finish(bool ended) override {

@@ -45,13 +45,11 @@ class TopologySource final : public Source {
   bool live() const override { return settings_.live; }
   std::int64_t frames() const override { return std::int64_t{settings_.identities} * settings_.samples; }
   int samples_per_identity() const override { return settings_.samples; }
-  std::int64_t identity_of(std::int64_t frame) const override {
-    return settings_.first_identity + frame / settings_.samples;
-  }
+  std::int64_t first_identity() const override { return settings_.first_identity; }
 
-  std::function<Frame()> job(std::int64_t frame, Size size) override {
-    const Key key{static_cast<std::uint64_t>(settings_.seed), identity_of(frame), frame % settings_.samples,
-                  settings_.epoch};
+  Job job(std::int64_t frame, Size size) override {
+    const Key key{static_cast<std::uint64_t>(settings_.seed), first_identity() + frame / settings_.samples,
+                  frame % settings_.samples, settings_.epoch};
     if (std::exchange(grown_, key.identity) != key.identity) {
       finger_ = std::make_shared<const topology::Finger>(topology::grow(settings_.growth, key));
     }

@@ -1,9 +1,9 @@
 #include "capture/edges.h"
 
 #include <algorithm>
-#include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "capture/tissue.h"
 #include "core/opencv.h"
 
 namespace vein::capture {
@@ -13,173 +13,212 @@ namespace {
 constexpr int kWorkingSide = 160;
 constexpr int kStepReach = 2;
 // In units of the root of the brightness, from 0 to 1.
-constexpr float kWeakestEdge = 0.045F;
-constexpr float kBendCost = 0.025F;
+constexpr float kWeakestEdge = 0.04F;
+constexpr float kBendCost = 0.02F;
+constexpr float kStrongestVein = 0.1F;
+// What the frame's border is worth as an edge, for a finger that passes over it.
+constexpr float kBorderEdge = 0.03F;
 
+// The working copy holds one row for each line across the finger.
+using Lines = cv::Mat1f;
+
+// One edge, as a place on each line.
 struct Trace {
-  std::vector<int> rows;
-  std::vector<float> strength;
+  std::vector<int> places;
+  std::vector<float> strength;  // zero at the border
 };
 
-// The path of greatest total `step` that crosses all columns within `rows`, by dynamic programming.
-Trace trace(const cv::Mat1f& step, cv::Range rows) {
-  cv::Mat1f best = step.rowRange(rows).t();
-  cv::Mat1i from(best.size(), 0);
-  for (int x = 1; x < best.rows; ++x) {
-    for (int y = 0; y < best.cols; ++y) {
-      float most = best(x - 1, y);
-      from(x, y) = y;
-      for (const int other : {std::max(y - 1, 0), std::min(y + 1, best.cols - 1)}) {
-        if (best(x - 1, other) - kBendCost <= most) continue;
-        most = best(x - 1, other) - kBendCost;
-        from(x, y) = other;
-      }
-      best(x, y) += most;
+// A straight line through the middle of the light.
+std::vector<int> spine_of(const Lines& image) {
+  double darkest = 0;
+  cv::minMaxLoc(image, &darkest);
+  // Glare counts for no more than tissue does.
+  const auto ceiling = static_cast<float>(cv::mean(image)[0] + 0.05);
+  cv::Matx22d moments = cv::Matx22d::eye() * 1e-6;
+  cv::Vec2d pull;
+  for (int line = 0; line < image.rows; ++line) {
+    float mass = 0;
+    float moment = 0;
+    for (int i = 0; i < image.cols; ++i) {
+      const float weight = square(std::min(image(line, i), ceiling) - static_cast<float>(darkest));
+      mass += weight;
+      moment += weight * static_cast<float>(i);
+    }
+    const cv::Vec2d basis(1, line);
+    moments += mass * basis * basis.t();
+    pull += moment * basis;
+  }
+  const cv::Vec2d fit = moments.inv() * pull;
+  std::vector<int> spine(image.rows);
+  for (int line = 0; line < image.rows; ++line) spine[line] = std::clamp(cvRound(fit[0] + fit[1] * line), 2, image.cols - 3);
+  return spine;
+}
+
+// How well each place serves as the edge on one side. The finger's edge is the first strong fall outwards from
+// its spine; the lamps and walls of the rig lie beyond that.
+Lines merit_of(const Lines& rise, const std::vector<int>& spine, int outwards) {
+  Lines merit(rise.size(), -1.0F);
+  for (int line = 0; line < rise.rows; ++line) {
+    const auto fall = [&](int i) { return static_cast<float>(-outwards) * rise(line, i); };
+    float passed = kStrongestVein;
+    for (int i = spine[line], steps = 0; i >= 0 && i < rise.cols; i += outwards, ++steps) {
+      if (steps > 2 * kStepReach) passed = std::max(passed, fall(i - (2 * kStepReach + 1) * outwards));
+      const bool border = i == 0 || i == rise.cols - 1;
+      merit(line, i) = (border ? kBorderEdge : std::min(fall(i), 3 * kStrongestVein + 0.2F * fall(i))) - 1.5F * (passed - kStrongestVein);
+    }
+  }
+  return merit;
+}
+
+// The path of greatest merit over all lines, by dynamic programming.
+Trace trace(const Lines& rise, const std::vector<int>& spine, int outwards) {
+  Lines best = merit_of(rise, spine, outwards);
+  const auto came_from = [&best](int line, int i) {
+    int from = i;
+    float most = best(line - 1, i) + kBendCost;
+    for (const int other : {std::max(i - 1, 0), std::min(i + 1, best.cols - 1)}) {
+      if (best(line - 1, other) > most) most = best(line - 1, from = other);
+    }
+    return from;
+  };
+  for (int line = 1; line < best.rows; ++line) {
+    const float* const before = best[line - 1];
+    for (int i = 0; i < best.cols; ++i) {
+      best(line, i) += std::max(before[i], std::max(before[std::max(i - 1, 0)], before[std::min(i + 1, best.cols - 1)]) - kBendCost);
     }
   }
   const float* const last = best[best.rows - 1];
-  int y = static_cast<int>(std::max_element(last, last + best.cols) - last);
+  int place = static_cast<int>(std::max_element(last, last + best.cols) - last);
   Trace path{std::vector<int>(best.rows), std::vector<float>(best.rows)};
-  for (int x = best.rows - 1; x >= 0; y = from(x--, y)) {
-    path.rows[x] = rows.start + y;
-    path.strength[x] = step(rows.start + y, x);
+  for (int line = best.rows - 1; line >= 0; --line) {
+    path.places[line] = place;
+    if (place > 0 && place < best.cols - 1) path.strength[line] = static_cast<float>(-outwards) * rise(line, place);
+    if (line > 0) place = came_from(line, place);
   }
   return path;
 }
 
-// A lying finger in the working copy.
 struct Candidate {
-  Trace top, bottom;
-  cv::Range columns{0, 0};
+  Trace low, high;
+  cv::Range lines{0, 0};
   float score = 0;
   bool upright = false;
   bool bright = true;
 };
 
-// The longest stretch of columns in which both edges show and lie apart, short gaps allowed.
-void keep_longest_stretch(Candidate& found, int height) {
-  const int count = static_cast<int>(found.top.rows.size());
+// The longest stretch of lines on which the finger shows, short gaps allowed. One edge of a bright finger may lie at the border; allowing that of a dark one would make a finger of the gap beside a lamp.
+void keep_longest_stretch(Candidate& found, int across) {
+  const int count = static_cast<int>(found.low.places.size());
   int start = 0;
   int last_good = -count;
   float score = 0;
-  for (int x = 0; x < count; ++x) {
-    const float weaker = std::min(found.top.strength[x], found.bottom.strength[x]);
-    if (weaker < kWeakestEdge || found.bottom.rows[x] - found.top.rows[x] < height / 8) continue;
-    if (x - last_good > count / 8) {
-      start = x;
+  for (int line = 0; line < count; ++line) {
+    const auto [weaker, stronger] = std::minmax(found.low.strength[line], found.high.strength[line]);
+    const int width = found.high.places[line] - found.low.places[line];
+    const bool at_border = found.low.places[line] <= kStepReach || found.high.places[line] >= across - 1 - kStepReach;
+    if ((at_border && found.bright ? stronger : weaker) < kWeakestEdge || width < across / 8) continue;
+    if (line - last_good > count / 8) {
+      start = line;
       score = 0;
     }
-    last_good = x;
-    score += weaker;
+    last_good = line;
+    score += std::max(weaker, 0.0F) + 0.5F * stronger;
     if (score <= found.score) continue;
     found.score = score;
-    found.columns = {start, x + 1};
+    found.lines = {start, line + 1};
   }
 }
 
-// `image` shows the finger brighter than its background.
-Candidate find_lying(const cv::Mat1f& image) {
-  cv::Mat1f step;
-  const cv::Mat1f kernel = (cv::Mat1f(2 * kStepReach + 1, 1) << -0.4F, -0.6F, 0.0F, 0.6F, 0.4F);
-  cv::filter2D(image, step, CV_32F, kernel, {-1, -1}, 0, cv::BORDER_REPLICATE);
-
-  cv::Mat1f profile;
-  cv::reduce(image, profile, 1, cv::REDUCE_AVG);
-  cv::GaussianBlur(profile, profile, {1, 0}, 0.1, image.rows / 8.0, cv::BORDER_CONSTANT);
-  cv::Point brightest;
-  cv::minMaxLoc(profile, nullptr, nullptr, nullptr, &brightest);
-  const int middle = std::clamp(brightest.y, image.rows / 4, 3 * image.rows / 4);
-
-  Candidate found{trace(step, {0, middle}), trace(-step, {middle, image.rows})};
-  keep_longest_stretch(found, image.rows);
+Candidate find_candidate(const Lines& lines, bool bright) {
+ const Lines image = bright ? lines : Lines(1 - lines);
+  Lines rise;
+  const cv::Matx<float, 1, 2 * kStepReach + 1> kernel(-0.4F, -0.6F, 0.0F, 0.6F, 0.4F);
+  cv::filter2D(image, rise, CV_32F, kernel, {-1, -1}, 0, cv::BORDER_REPLICATE);
+  const std::vector<int> spine = spine_of(image);
+  Candidate found{trace(rise, spine, -1), trace(rise, spine, 1)};
+  found.bright = bright;
+ keep_longest_stretch(found, image.cols);
   return found;
 }
 
+// A finger is longer than it is wide, and unlike a gap in the rig it reaches the middle of the frame.
+bool finger_shaped(const Candidate& found, cv::Size working) {
+  const int lines = found.lines.size();
+  int area = 0;
+  for (int line = found.lines.start; line < found.lines.end; ++line) area += found.high.places[line] - found.low.places[line];
+  const int middle = (found.lines.start + found.lines.end) / 2;
+  const bool central = found.low.places[middle] < 0.6 * working.width && found.high.places[middle] > 0.4 * working.width;
+  return central && lines >= 0.4 * working.height && area < lines * lines && found.score > 2 * kWeakestEdge * static_cast<float>(lines);
+}
+
 // The edge on the frame's own pixels, between them: the centre of the steepest rise near `guess`.
-float refine(const cv::Mat1b& lying, int x, float guess, int reach, float sign) {
+float refine(GreyView frame, bool upright, int line, float guess, int reach, float sign) {
+  const auto level = [&](int i) -> int { return upright ? frame(i, line) : frame(line, i); };
   float moment = 0;
   float total = 0;
   const int near = static_cast<int>(std::lround(guess));
-  for (int y = std::max(near - reach, 1); y <= std::min(near + reach, lying.rows - 2); ++y) {
-    const float weight = square(std::max(sign * static_cast<float>(lying(y + 1, x) - lying(y - 1, x)), 0.0F));
-    moment += weight * static_cast<float>(y);
+  for (int i = std::max(near - reach, 1); i <= std::min(near + reach, (upright ? frame.width : frame.height) - 2); ++i) {
+    const float weight = square(std::max(sign * static_cast<float>(level(i + 1) - level(i - 1)), 0.0F));
+    moment += weight * static_cast<float>(i);
     total += weight;
   }
   return total > 0 ? moment / total : guess;
 }
 
-Band band_of(const Candidate& found, const cv::Mat1b& lying, cv::Size working) {
-  const float along = static_cast<float>(lying.cols) / static_cast<float>(working.width);
-  const float across = static_cast<float>(lying.rows) / static_cast<float>(working.height);
-  const int first = static_cast<int>(static_cast<float>(found.columns.start) * along);
-  const int end =
-      std::min(static_cast<int>(std::lround(static_cast<float>(found.columns.end) * along)), lying.cols);
+Band band_of(const Candidate& found, GreyView frame, cv::Size working) {
+  const int lines = found.upright ? frame.height : frame.width;
+  const float along = static_cast<float>(lines) / static_cast<float>(working.height);
+  const float across = static_cast<float>(found.upright ? frame.width : frame.height) / static_cast<float>(working.width);
+  const int first = static_cast<int>(static_cast<float>(found.lines.start) * along);
+  const int end = std::min(static_cast<int>(std::lround(static_cast<float>(found.lines.end) * along)), lines);
   const auto edge = [&](const Trace& path, float sign) {
-    cv::Mat1f rows(1, end - first);
-    for (int x = first; x < end; ++x) {
-      const int row = path.rows[std::min(static_cast<int>(static_cast<float>(x) / along), working.width - 1)];
-      rows(x - first) = refine(lying, x, (static_cast<float>(row) + 0.5F) * across - 0.5F,
-                               static_cast<int>(std::ceil(kStepReach * across)), found.bright ? sign : -sign);
+    cv::Mat1f places(1, end - first);
+    for (int line = first; line < end; ++line) {
+      const int coarse = std::min(static_cast<int>(static_cast<float>(line) / along), working.height - 1);
+      const int reach = path.strength[coarse] > 0 ? static_cast<int>(std::ceil(kStepReach * across)) : -1;
+      places(line - first) = refine(frame, found.upright, line, (static_cast<float>(path.places[coarse]) + 0.5F) * across - 0.5F, reach, found.bright ? sign : -sign);
     }
-    cv::GaussianBlur(rows, rows, {0, 1}, along, 0.1, cv::BORDER_REPLICATE);
-    return rows;
+    cv::GaussianBlur(places, places, {0, 1}, along, 0.1, cv::BORDER_REPLICATE);
+    return places;
   };
-  const cv::Mat1f top = edge(found.top, 1);
-  const cv::Mat1f bottom = edge(found.bottom, -1);
-  Band band{found.upright, std::vector<float>(lying.cols), std::vector<float>(lying.cols)};
-  for (int x = first; x < end; ++x) {
-    band.centre[x] = 0.5F * (top(x - first) + bottom(x - first));
-    band.half_width[x] = std::max(0.5F * (bottom(x - first) - top(x - first)), 0.5F);
+  const cv::Mat1f low = edge(found.low, 1);
+  const cv::Mat1f high = edge(found.high, -1);
+  Band band{found.upright, std::vector<float>(lines), std::vector<float>(lines)};
+  for (int line = first; line < end; ++line) {
+    band.centre[line] = 0.5F * (low(line - first) + high(line - first));
+    band.half_width[line] = std::max(0.5F * (high(line - first) - low(line - first)), 0.5F);
   }
   return band;
 }
 
-// A finger is longer than it is wide, and unlike a gap in the rig it reaches the middle of the frame.
-bool finger_shaped(const Candidate& found, cv::Size working) {
-  const int columns = found.columns.size();
-  int area = 0;
-  for (int x = found.columns.start; x < found.columns.end; ++x)
-    area += found.bottom.rows[x] - found.top.rows[x];
-  const int x = (found.columns.start + found.columns.end) / 2;
-  const bool central =
-      found.top.rows[x] < 0.6 * working.height && found.bottom.rows[x] > 0.4 * working.height;
-  return central && columns >= 0.4 * working.width && area < columns * columns &&
-         found.score > 2 * kWeakestEdge * static_cast<float>(columns);
-}
-
 }  // namespace
 
-std::optional<Band> find_edges(GreyView frame) {
-  const cv::Mat1b pixels = as_mat(frame);
-  const double shrink =
-      std::min(1.0, static_cast<double>(kWorkingSide) / std::max(frame.width, frame.height));
+std::optional<Band> find_edges(GreyView frame, std::optional<bool> only_upright) {
+  const double shrink = std::min(1.0, static_cast<double>(kWorkingSide) / std::max(frame.width, frame.height));
   const cv::Size size(cvRound(frame.width * shrink), cvRound(frame.height * shrink));
   if (std::min(size.width, size.height) < 16) return std::nullopt;
 
   cv::Mat small;
-  cv::resize(pixels, small, size, 0, 0, cv::INTER_AREA);
+  cv::resize(as_mat(frame), small, size, 0, 0, cv::INTER_AREA);
   double brightest = 0;
   cv::minMaxLoc(small, nullptr, &brightest);
-  // The root lifts the edge of a dim finger; the floor keeps the noise of an empty frame from being lifted
-  // too.
+  // The root lifts the edge of a dim finger; the floor keeps the noise of an empty frame from being lifted too.
   cv::Mat1f image;
   small.convertTo(image, CV_32F, 1.0 / std::max(brightest, 64.0));
   cv::sqrt(image, image);
 
   Candidate best;
   for (const bool upright : {false, true}) {
-    // Opening removes thin bright lines: parts of the rig, and glints.
-    cv::Mat1f lying;
-    cv::morphologyEx(upright ? cv::Mat1f(image.t()) : image, lying, cv::MORPH_OPEN, cv::Mat1b(5, 1, 1));
+    if (upright != only_upright.value_or(upright)) continue;
+    const Lines lines = upright ? image : Lines(image.t());
     for (const bool bright : {true, false}) {
-      Candidate found = find_lying(bright ? lying : cv::Mat1f(1 - lying));
-      found.upright = upright;
-      found.bright = bright;
-      if (found.score > best.score && finger_shaped(found, lying.size())) best = std::move(found);
+      Candidate found = find_candidate(lines, bright); found.upright = upright;
+      if (found.score > best.score && finger_shaped(found, lines.size())) best = std::move(found);
     }
   }
   if (best.score == 0) return std::nullopt;
-  return best.upright ? band_of(best, pixels.t(), {size.height, size.width}) : band_of(best, pixels, size);
+  Band band = band_of(best, frame, best.upright ? size : cv::Size(size.height, size.width));
+  return is_empty_slot(frame, band) ? std::nullopt : std::optional(std::move(band));
 }
 
 }  // namespace vein::capture

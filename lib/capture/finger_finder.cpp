@@ -15,44 +15,53 @@ namespace {
 // The distance between the joints, in finger widths.
 constexpr float kJointDistance = 1.25F;
 constexpr float kJointDistanceSigma = 0.2F;
+constexpr float kShortestJointDistance = 1.0F;
+
+bool reversed(Tip tip) { return tip == Tip::left || tip == Tip::down; }
 
 float mean_width(const Band& band, int first, int end) {
   return 2 * std::reduce(band.half_width.begin() + first, band.half_width.begin() + end) /
          static_cast<float>(std::max(end - first, 1));
 }
 
-void measure(FoundFinger& finger) {
-  const auto shows = [](float half_width) { return half_width > 0; };
-  const std::vector<float>& widths = finger.band.half_width;
-  finger.first = static_cast<int>(std::ranges::find_if(widths, shows) - widths.begin());
-  finger.last = static_cast<int>(widths.rend() - std::ranges::find_if(std::views::reverse(widths), shows)) - 1;
-  finger.width = mean_width(finger.band, finger.first, finger.last + 1);
-}
+FoundFinger lay_down(const Grey& capture, Band band, Tip tip) {
+  FoundFinger finger{turned(capture, band.upright, tip)};
+  const Point last = finger.picture.size().centre() * 2;
+  if (band.upright) finger.to_capture = {0, 1, 0, -1, 0, last.x};
+  if (band.upright != reversed(tip)) {
+    std::ranges::reverse(band.centre);
+    std::ranges::reverse(band.half_width);
+  }
+  if (reversed(tip)) {
+    finger.to_capture = Affine{-1, 0, last.x, 0, -1, last.y}.then(finger.to_capture);
+    for (float& centre : band.centre) centre = last.y - centre;
+  }
+  band.upright = false;
 
-// Fingers narrow towards the tip.
-void turn_tip_to_the_right(FoundFinger& finger) {
+  const auto shows = [](float half_width) { return half_width > 0; };
+  const std::vector<float>& widths = band.half_width;
+  finger.first = static_cast<int>(std::ranges::find_if(widths, shows) - widths.begin());
+  finger.last =
+      static_cast<int>(widths.rend() - std::ranges::find_if(std::views::reverse(widths), shows)) - 1;
+  finger.width = mean_width(band, finger.first, finger.last + 1);
   const int middle = (finger.first + finger.last) / 2;
-  if (mean_width(finger.band, finger.first, middle) >= mean_width(finger.band, middle, finger.last + 1))
-    return;
-  const cv::Mat pixels = as_mat(finger.picture.view());
-  cv::flip(pixels, pixels, -1);
-  std::ranges::reverse(finger.band.centre);
-  std::ranges::reverse(finger.band.half_width);
-  for (float& centre : finger.band.centre) centre = static_cast<float>(pixels.rows - 1) - centre;
-  measure(finger);
+  finger.taper = mean_width(band, middle, finger.last + 1) / mean_width(band, finger.first, middle);
+  finger.band = std::move(band);
+  return finger;
 }
 
 // For each column, how many stops brighter the finger's middle is than its surroundings along the axis.
 cv::Mat1f glow(const FoundFinger& finger) {
-  const cv::Mat pixels = as_mat(finger.picture.view());
   cv::Mat1f profile(1, finger.last - finger.first + 1);
   for (int x = finger.first; x <= finger.last; ++x) {
     const auto row = [&](float across) {
       return std::clamp(cvRound(finger.band.centre[x] + across * finger.band.half_width[x]), 0,
-                        pixels.rows - 1);
+                        finger.picture.height() - 1);
     };
-    const double mean = cv::mean(pixels(cv::Range(row(-0.6F), row(0.6F) + 1), cv::Range(x, x + 1)))[0];
-    profile(x - finger.first) = static_cast<float>(std::log2(mean + 8));
+    int sum = 0;
+    for (int y = row(-0.6F), last = row(0.6F); y <= last; ++y) sum += finger.picture(x, y);
+    profile(x - finger.first) =
+        std::log2(static_cast<float>(sum) / static_cast<float>(row(0.6F) - row(-0.6F) + 1) + 8);
   }
   cv::Mat1f near;
   cv::Mat1f far;
@@ -61,53 +70,69 @@ cv::Mat1f glow(const FoundFinger& finger) {
   return near - far;
 }
 
-// Joints let the most light through: take the brightest pair of columns at a likely distance.
-void find_joints(FoundFinger& finger) {
+// Joints let the most light through: the brightest pair of columns at a likely distance.
+std::pair<float, float> joint_columns(const FoundFinger& finger) {
   const cv::Mat1f stops = glow(finger);
   const int stride = std::max(stops.cols / 320, 1);
-  float best = -HUGE_VALF;
+  // Nearer than this, both would sit on one bright joint.
+ const int nearest = std::min(static_cast<int>(kShortestJointDistance * finger.width), stops.cols - 1);
+ float best = -HUGE_VALF;
+  std::pair<float, float> columns;
   for (int proximal = 0; proximal < stops.cols; proximal += stride) {
-    for (int distal = proximal + stride; distal < stops.cols; distal += stride) {
+    for (int distal = proximal + nearest; distal < stops.cols; distal += stride) {
       const float widths = static_cast<float>(distal - proximal) / finger.width;
       const float score =
           stops(proximal) + stops(distal) - 0.04F * square((widths - kJointDistance) / kJointDistanceSigma);
       if (score <= best) continue;
       best = score;
-      const auto on_axis = [&](int i) {
-        return Point{static_cast<float>(finger.first + i), finger.band.centre[finger.first + i]};
-      };
-      finger.proximal_joint = on_axis(proximal);
-      finger.distal_joint = on_axis(distal);
+      columns = {static_cast<float>(finger.first + proximal), static_cast<float>(finger.first + distal)};
     }
   }
+  return columns;
+}
+
+// The joints lie on the straight line that best fits the finger's middle along the ROI.
+void find_joints(FoundFinger& finger) {
+  const auto [proximal, distal] = joint_columns(finger);
+  const auto first = static_cast<float>(finger.first);
+  const auto last = static_cast<float>(finger.last);
+  // With under three widths in view a joint lies at the frame's edge or beyond it, and is a guess. The frame is
+  // then the steadier guide.
+  const float roomy = smoothstep(2.7F, 3.1F, (last - first) / finger.width);
+  const float span = mix(last - first, std::min(kRoiSpan * (distal - proximal), last - first), roomy);
+  const float start = limit(0.5F * (proximal + distal - span), first, last - span);
+  std::vector<cv::Point2f> middle;
+  for (auto x = static_cast<int>(start); x <= static_cast<int>(start + span); ++x)
+    middle.emplace_back(x, finger.band.centre[x]);
+  cv::Vec4f line;
+  cv::fitLine(middle, line, cv::DIST_L2, 0, 0.01, 0.01);
+  const auto on_axis = [&line](float x) { return Point{x, line[3] + (x - line[2]) * line[1] / line[0]}; };
+  finger.proximal_joint = on_axis(proximal);
+  finger.distal_joint = on_axis(distal);
+  // Where the finger leaves the frame, the ROI moves inwards, and if need be grows shorter.
+  const float centre = start + 0.5F * span;
+  finger.roi = roi_between(on_axis(centre - 0.5F * span / kRoiSpan), on_axis(centre + 0.5F * span / kRoiSpan),
+                           outline_of(finger.band));
 }
 
 }  // namespace
 
-std::optional<FoundFinger> find_finger(const Grey& capture) {
-  std::optional<Band> band = find_edges(capture.view());
+Grey turned(const Grey& picture, bool upright, Tip tip) {
+  if (!upright && !reversed(tip)) return Grey(picture.view());
+  cv::Mat lying;
+  const cv::RotateFlags quarter = reversed(tip) ? cv::ROTATE_90_COUNTERCLOCKWISE : cv::ROTATE_90_CLOCKWISE;
+  cv::rotate(as_mat(picture.view()), lying, upright ? quarter : cv::ROTATE_180);
+  return copy_of<std::uint8_t>(lying);
+}
+
+std::optional<FoundFinger> find_finger(const Grey& capture, Tip tip) {
+  const bool known = tip != Tip::automatic && tip != Tip::narrower;
+  const std::optional<Band> band =
+      find_edges(capture.view(), known ? std::optional(tip == Tip::up || tip == Tip::down) : std::nullopt);
   if (!band) return std::nullopt;
-
-  FoundFinger finger{};
-  finger.band = std::move(*band);
-  cv::Mat lying = as_mat(capture.view());
-  if (std::exchange(finger.band.upright, false)) {
-    // A quarter turn anticlockwise: rows become columns, and columns become rows from the bottom up.
-    cv::rotate(as_mat(capture.view()), lying = cv::Mat(), cv::ROTATE_90_COUNTERCLOCKWISE);
-    for (float& centre : finger.band.centre) centre = static_cast<float>(lying.rows - 1) - centre;
-  }
-  finger.picture = copy_of<std::uint8_t>(lying);
-  measure(finger);
-  turn_tip_to_the_right(finger);
+  FoundFinger finger = lay_down(capture, *band, tip);
+  if (tip == Tip::narrower && finger.taper > 1) finger = lay_down(capture, *band, Tip::left);
   find_joints(finger);
-
-  std::vector<Point> edges;
-  for (int x = finger.first; x <= finger.last; ++x) {
-    for (const float side : {-1.0F, 1.0F}) {
-      edges.push_back({static_cast<float>(x), finger.band.centre[x] + side * finger.band.half_width[x]});
-    }
-  }
-  finger.roi = roi_between(finger.proximal_joint, finger.distal_joint, edges);
   return finger;
 }
 

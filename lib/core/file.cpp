@@ -66,7 +66,7 @@ std::string read_file(const fs::path& path, std::uintmax_t most_bytes) {
 }
 
 void check_writable(const fs::path& folder) {
-  fs::path nearest = fs::absolute(folder);
+  fs::path nearest = fs::current_path() / folder;
   std::error_code ignored;
   while (!fs::exists(nearest, ignored) && nearest.has_relative_path()) nearest = nearest.parent_path();
   if (::access((nearest / ".").c_str(), W_OK) != 0) fail_to_write(folder, errno);
@@ -84,6 +84,11 @@ void write_whole(const fs::path& path, const fs::path& temporary, std::string_vi
 
 void write_durably(const fs::path& path, const fs::path& temporary, std::string_view bytes) {
   write_and_rename(path, temporary, bytes, true);
+}
+
+void save_file(const fs::path& path, std::string_view bytes) {
+  if (path.has_parent_path()) make_folders(path.parent_path());
+  write_durably(path, fs::path(path) += ".part", bytes);
 }
 
 void rename_file(const fs::path& from, const fs::path& to) {

@@ -42,6 +42,9 @@ void write_whole(const fs::path& path, const fs::path& temporary, std::string_vi
 // The same, with the bytes on the disk before the rename, so that it also holds after a power cut.
 void write_durably(const fs::path& path, const fs::path& temporary, std::string_view bytes);
 
+// The same for a file that the user named, with the temporary beside it. It makes the folder.
+void save_file(const fs::path& path, std::string_view bytes);
+
 void rename_file(const fs::path& from, const fs::path& to);
 
 // Flushes the whole file system that holds `path`: one call for a batch of files.

@@ -33,8 +33,9 @@ struct Choice {
   std::function<void(int)> set;
 };
 
-// Settings shape the samples, and a data set records them. The others only say how a run goes.
-enum class Role { setting, run };
+// Settings shape the samples, and a data set records them. The others only say how a run goes, and a live one
+// may change while it does.
+enum class Role { setting, run, live };
 
 // A row of the table. It points into the settings that made it.
 struct Property {

@@ -1,5 +1,8 @@
 #include "core/resample.h"
 
+#include <opencv2/imgproc.hpp>
+
+#include "core/opencv.h"
 #include "core/pixel_loop.h"
 
 namespace vein {
@@ -56,7 +59,7 @@ struct Cut {
     const float down = (static_cast<float>(y) + 0.5F) * per_pixel.y;
     const Point p = mix(mix(corners[0], corners[3], down), mix(corners[1], corners[2], down),
                         (static_cast<float>(x) + 0.5F) * per_pixel.x);
-    return static_cast<std::uint8_t>(sample(p) & (covers(sample.image, p) ? 0xff : 0));
+    return sample(p);
   }
 };
 
@@ -86,8 +89,28 @@ Grey resample_nearest(const Grey& labels, const Warp& warp, Size size) {
 }
 
 Grey cut(const Grey& picture, const Quad& corners, Size size) {
-  const Point per_pixel{1.0F / static_cast<float>(size.width), 1.0F / static_cast<float>(size.height)};
-  return make_image(size, Cut{{picture.view()}, corners, per_pixel});
+  const auto fine = [](Point side, int pixels) {
+    return pixels * static_cast<int>(limit(length(side) / static_cast<float>(pixels) + 0.5F, 1.0F, 16.0F));
+  };
+  const Size sampled{fine(corners[1] - corners[0], size.width), fine(corners[3] - corners[0], size.height)};
+  const Point per_pixel{1.0F / static_cast<float>(sampled.width), 1.0F / static_cast<float>(sampled.height)};
+  Grey result = make_image(sampled, Cut{{picture.view()}, corners, per_pixel});
+  return sampled == size ? std::move(result) : resized(result, size);
+}
+
+Affine into_cut(const Quad& corners, Size size) {
+  const Point right = (corners[1] - corners[0]) * (1.0F / static_cast<float>(size.width));
+  const Point down = (corners[3] - corners[0]) * (1.0F / static_cast<float>(size.height));
+  const Point first = corners[0] + (right + down) * 0.5F;
+  return Affine{right.x, down.x, first.x, right.y, down.y, first.y}.inverse();
+}
+
+Grey resized(const Grey& picture, Size size) {
+  Grey result(size);
+  const bool shrinks = size.width <= picture.width() && size.height <= picture.height();
+  cv::resize(as_mat(picture.view()), as_mat(result.view()), {size.width, size.height}, 0, 0,
+             shrinks ? cv::INTER_AREA : cv::INTER_LINEAR);
+  return result;
 }
 
 }  // namespace vein

@@ -6,7 +6,9 @@ namespace vein {
 
 std::string Key::identity_name() const { return fmt::format("{:05}", identity); }
 
-std::string Key::name() const { return fmt::format("{}_{:03}", identity_name(), index); }
+std::string Key::name() const {
+  return fmt::format("{}_{:03}{}", identity_name(), index, variant > 0 ? fmt::format("_v{}", variant) : "");
+}
 
 double Operation::note(std::string value_name, double value) {
   values.emplace_back(std::move(value_name), value);
@@ -22,8 +24,15 @@ std::optional<double> Operation::value(std::string_view value_name) const {
 
 Random identity_random(const Key& key) { return Random(key.seed).at(key.identity); }
 
+std::optional<std::string> Sample::finger_tag() const {
+  if (!finger.empty()) return "named " + finger;
+  if (repeatable()) return fmt::format("{} {} {}", name_of(origin), key.seed, key.identity);
+  return std::nullopt;
+}
+
 Random Sample::random(std::uint64_t stage_seed) const {
   Random stream = identity_random(key).at("sample").at(key.index).at(key.epoch).at(stage_seed);
+  if (key.variant != 0) stream = stream.at(key.variant);
   for (const Operation& operation : history) {
     if (operation.varies_later_draws) stream = stream.at(operation.name);
   }

@@ -20,9 +20,11 @@ struct Key {
   std::int64_t identity = 0;
   std::int64_t index = 0;
   std::int64_t epoch = 0;
+  int variant = 0;  // from 1 for the virtual samples of an original
 
   bool operator==(const Key&) const = default;
-  // As in FingerVeinSyn-5M: "00042" and "00042_007".
+  Key parent() const { return {seed, identity, index, epoch}; }
+  // As in FingerVeinSyn-5M: "00042" and "00042_007". A virtual sample is "00042_007_v1".
   std::string identity_name() const;
   std::string name() const;
 };
@@ -31,8 +33,12 @@ enum class Origin { real, synthetic };
 
 inline const char* name_of(Origin origin) { return origin == Origin::real ? "real" : "synthetic"; }
 
-// What the frame shows: a drawing of the maps that is yet to be rendered, or an image of a finger.
-enum class Content { maps, image };
+// What the frame shows: a drawing of the maps that is yet to be rendered, an image of a finger, or its ROI.
+enum class Content { maps, image, roi };
+
+inline const char* name_of(Content content) {
+  return std::array{"maps", "image", "roi"}.at(static_cast<std::size_t>(content));
+}
 
 // One thing that was done to a sample, with every value that was drawn for it.
 struct Operation {
@@ -54,6 +60,16 @@ struct Sample {
   Content content = Content::image;
   std::vector<Operation> history;
   std::optional<Labels> labels;
+  std::string finger;  // its name in a data set, or the one that an application gave it
+  std::string file;    // where in a data set it was read
+  std::uint64_t placement =
+      0;             // tells the frames that were selected from a camera apart, within this process
+  int variants = 0;  // how many virtual samples go with the original
+
+  // Whether another run gives the same sample under the same key. A camera's frames are not.
+  bool repeatable() const { return placement == 0 && (origin == Origin::synthetic || !file.empty()); }
+  // The same for samples that are known to show the same finger.
+  std::optional<std::string> finger_tag() const;
 
   // The stream for the next stage. It depends on the history, so that two equal stages draw differently.
   Random random(std::uint64_t stage_seed) const;

@@ -99,6 +99,18 @@ void move_places(Places& places, const Rule& rule) {
 
 }  // namespace
 
+std::vector<Point> outline_of(const Band& band) {
+  std::vector<Point> edges;
+  for (std::size_t i = 0; i < band.centre.size(); ++i) {
+    if (band.half_width[i] == 0) continue;
+    for (const float side : {-1.0F, 1.0F}) {
+      const Point point{static_cast<float>(i), band.centre[i] + side * band.half_width[i]};
+      edges.push_back(band.upright ? Point{point.y, point.x} : point);
+    }
+  }
+  return edges;
+}
+
 Warp Warp::then(const Warp& next) const {
   Warp chain = *this;
   for (const Motion& motion : next.motions_) {

@@ -15,6 +15,9 @@ struct Band {
   std::vector<float> half_width;  // zero where there is no finger
 };
 
+// The points of both edges.
+std::vector<Point> outline_of(const Band& band);
+
 // Turns the surface of an elliptical cylinder about its axis. The outline and the axis stay in place.
 // A positive angle moves the surface towards larger y (larger x if the band is upright).
 struct CylinderRoll {

@@ -31,7 +31,7 @@ void add_summary(pugi::xml_node node, const std::vector<Operation>& history) {
   };
   const auto combined = [&](std::string_view name, std::string_view value, double total, auto combine) {
     for (const Operation& operation : history) {
-      if (operation.name == name) total = combine(total, operation.value(value).value());
+      if (operation.name == name) total = combine(total, operation.value(value).value_or(0));
     }
     return total;
   };
@@ -42,14 +42,7 @@ void add_summary(pugi::xml_node node, const std::vector<Operation>& history) {
   add_number(node, "roll", combined("roll", "angle", 0, std::plus()));
   // They write a scale of 0 for an unscaled sample.
   add_number(node, "scale", applied("scale") ? combined("scale", "factor", 1, std::multiplies()) : 0);
-  for (const auto& [flag, name] : {std::pair{"IsRoll", "roll"},
-                                   {"IsShift", "shift"},
-                                   {"IsRotate", "rotate"},
-                                   {"IsScale", "scale"},
-                                   {"IsExposure", "exposure"},
-                                   {"IsMotionBlur", "motion_blur"},
-                                   {"IsOpticalBlur", "optical_blur"},
-                                   {"IsSkinScatter", "scatter"}}) {
+  for (const auto& [flag, name] : kOperatorFlags) {
     node.append_child(flag).text() = applied(name) ? "True" : "False";
   }
 }
@@ -69,6 +62,13 @@ void add_key(pugi::xml_node node, const Sample& sample) {
   node.append_attribute("identity") = sample.key.identity;
   node.append_attribute("index") = sample.key.index;
   node.append_attribute("epoch") = sample.key.epoch;
+  node.append_attribute("content") = name_of(sample.content);
+  if (sample.key.variant > 0) {
+    node.append_attribute("virtual") = sample.key.variant;
+    node.append_attribute("parent") = sample.key.parent().name();
+  }
+  if (!sample.finger.empty()) node.append_attribute("finger") = sample.finger;
+  if (!sample.file.empty()) node.append_attribute("file") = sample.file;
 }
 
 }  // namespace

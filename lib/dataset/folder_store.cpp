@@ -2,40 +2,32 @@
 
 #include <fstream>
 
-#include "dataset/png.h"
+#include "dataset/image_file.h"
 
 namespace vein::dataset {
-namespace {
 
-constexpr std::chrono::seconds kBatchTime{1};
-
-}  // namespace
-
-fs::path FolderStore::path_of(const Part& part, const Key& key) const {
-  return workspace_.root() / part.folder / key.identity_name() / (key.name() + "." + part.extension);
-}
-
-fs::path FolderStore::record_of(std::int64_t identity) const {
-  return workspace_.root() / kRecordsFolder / Key{.identity = identity}.identity_name();
+fs::path record_of(const fs::path& root, std::int64_t identity) {
+  return root / kRecordsFolder / Key{.identity = identity}.identity_name();
 }
 
 bool FolderStore::complete(std::int64_t identity) const {
+  if (census_.samples == 0) return false;
   // A record names the folders that hold the samples. Files that have been deleted since are made again.
-  std::ifstream record(record_of(identity));
+  std::ifstream record(record_of(workspace_.root(), identity));
   int folders = 0;
   for (std::string folder; record >> folder; ++folders) {
     const auto* const part = std::ranges::find(kParts, folder, &Part::folder);
     if (part == kParts.end()) return false;
-    for (int index = 0; index < samples_; ++index) {
-      if (!fs::exists(path_of(*part, {.identity = identity, .index = index}))) return false;
+    for (std::int64_t number = 0; number < census_.size(); ++number) {
+      if (!fs::exists(path_of(workspace_.root(), *part, census_.key(identity, number)))) return false;
     }
   }
-  return folders > 0 && samples_ > 0;
+  return folders > 0;
 }
 
 void FolderStore::write(const Record& record) const {
   for (const Record::File& file : record.files) {
-    const fs::path path = path_of(file.part, record.key);
+    const fs::path path = path_of(workspace_.root(), file.part, record.key);
     make_folders(path.parent_path());
     write_whole(path, workspace_.temporary(), file.bytes);
   }
@@ -43,32 +35,16 @@ void FolderStore::write(const Record& record) const {
 
 void FolderStore::commit(const Record& record) {
   const std::int64_t identity = record.key.identity;
-  if (samples_ > 0) under_way_[identity].insert(record.key.index);
-  if (samples_ > 0 && std::ssize(under_way_[identity]) == samples_) {
-    under_way_.erase(identity);
-    std::string& text = unrecorded_[identity] = "";
-    for (const Record::File& file : record.files) text.append(file.part.folder).append("\n");
-  }
-  const bool idle = !batch_.valid() || batch_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-  if (idle && std::chrono::steady_clock::now() - last_batch_ >= kBatchTime) start_batch();
-}
-
-void FolderStore::start_batch() {
-  if (batch_.valid()) batch_.get();
-  last_batch_ = std::chrono::steady_clock::now();
-  batch_ = std::async(std::launch::async, [this, identities = std::exchange(unrecorded_, {})] {
-    sync_file_system(workspace_.root());
-    for (const auto& [identity, text] : identities) {
-      make_folders(record_of(identity).parent_path());
-      write_whole(record_of(identity), workspace_.temporary(), text);
+  std::map<fs::path, std::string> records;
+  if (census_.samples > 0) {
+    under_way_[identity].emplace(record.key.index, record.key.variant);
+    if (std::ssize(under_way_[identity]) == census_.size()) {
+      under_way_.erase(identity);
+      std::string& text = records[record_of(workspace_.root(), identity)];
+      for (const Record::File& file : record.files) text.append(file.part.folder).append("\n");
     }
-  });
-}
-
-void FolderStore::flush() {
-  start_batch();
-  batch_.get();
-  sync_file_system(workspace_.root());
+  }
+  syncer_.sync_soon(std::move(records));
 }
 
 void FolderStore::fill(Preview& preview) const {
@@ -79,7 +55,7 @@ void FolderStore::fill(Preview& preview) const {
     for (const fs::path& path : sorted_entries(folder)) {
       const bool ours = path.extension() == ".png" && leading_number(path.filename().string()) == identity;
       if (ours && preview.wants(*identity))
-        preview.add(*identity, decode_png(read_file(path, kLargestPng), path));
+        preview.add(*identity, decode_image(read_file(path, kLargestImageFile), path));
     }
   }
 }

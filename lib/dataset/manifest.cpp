@@ -1,6 +1,6 @@
 #include "dataset/manifest.h"
 
-#include "core/error.h"
+#include "core/json_file.h"
 #include "core/property.h"
 
 namespace vein::dataset {
@@ -8,38 +8,41 @@ namespace {
 
 using nlohmann::json;
 
-constexpr const char* kFormat = "gst-vein-dataset";
-constexpr int kVersion = 1;
-constexpr std::uintmax_t kLargestManifest = std::uintmax_t{1} << 20U;
-constexpr int kDeepestNesting = 16;
+constexpr JsonFormat kFormat{"gst-vein-dataset", 1, "a manifest that gst-vein wrote"};
 
 }  // namespace
 
 json Manifest::to_json() const {
-  return {{"format", kFormat},
-          {"format_version", kVersion},
-          {"generator", "gst-vein " VEIN_VERSION},
-          {"origin", name_of(origin)},
-          {"seed", seed},
-          {"epoch", epoch},
-          {"pipeline", pipeline},
-          {"width", size.width},
-          {"height", size.height},
-          {"samples", samples},
-          {"settings", settings}};
+  json manifest = kFormat.header();
+  manifest.update({{"generator", "gst-vein " VEIN_VERSION},
+                   {"origin", name_of(origin)},
+                   {"seed", seed},
+                   {"epoch", epoch},
+                   {"pipeline", pipeline},
+                   {"width", size.width},
+                   {"height", size.height},
+                   {"samples", census.samples},
+                   {"virtual_samples", census.variants},
+                   {"appends", appends},
+                   {"settings", settings}});
+  return manifest;
+}
+
+bool has_manifest(const fs::path& root) {
+  std::error_code error;
+  return fs::exists(root / kManifestFile, error) && read_json(root / kManifestFile, kFormat).is_object();
 }
 
 bool check_manifest(const fs::path& root, const Manifest& manifest) {
-  const fs::path path = root / kManifestFile;
-  std::error_code error;
-  if (!fs::exists(path, error)) return false;
-  const auto shallow = [](int depth, json::parse_event_t, json&) { return depth < kDeepestNesting; };
-  const json stored = json::parse(read_file(path, kLargestManifest), shallow, false);
-  if (!stored.is_object() || stored.value("format", json()) != kFormat) {
-    throw Error(Error::Kind::settings,
-                "{} is not a manifest that gst-vein wrote, or is damaged. Choose another folder",
-                path.string());
+  json stored;
+  try {
+    if (!has_manifest(root)) return false;
+    stored = read_json(root / kManifestFile, kFormat);
+  } catch (const Error& error) {
+    throw Error(error.kind(), "{}. Choose another folder", error.what());
   }
+  // A camera may change its size from one enrolment to the next.
+  if (manifest.appends) stored.update({{"width", manifest.size.width}, {"height", manifest.size.height}});
   if (const std::string differences = describe_differences(stored, manifest.to_json());
       !differences.empty()) {
     throw Error(Error::Kind::settings,

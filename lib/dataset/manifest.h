@@ -3,24 +3,30 @@
 #include <nlohmann/json.hpp>
 
 #include "core/sample.h"
-#include "dataset/workspace.h"
+#include "dataset/store.h"
 
 namespace vein::dataset {
 
 inline constexpr const char* kManifestFile = "manifest.json";
+inline constexpr const char* kContactSheetFile = "contact_sheet.png";
 
 // What all samples of a data set share. It holds nothing about a run, so all runs write the same one.
 struct Manifest {
   Origin origin = Origin::real;
   std::uint64_t seed = 0;
   Size size;
-  int samples = 0;  // for each identity; 0 if not known
+  Census census;
   nlohmann::json settings;
   std::int64_t epoch = 0;
   std::string pipeline;  // the elements that `settings` describes, in order
 
+  bool appends = false;  // whether the samples come from a camera, and cannot be made again
+
   nlohmann::json to_json() const;
 };
+
+// Whether `root` is a data set of ours. Throws if it has a manifest that we cannot read.
+bool has_manifest(const fs::path& root);
 
 // Throws, naming the differences, if `root` has a manifest other than this. Returns whether it has one.
 bool check_manifest(const fs::path& root, const Manifest& manifest);

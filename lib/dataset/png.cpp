@@ -2,10 +2,8 @@
 
 #include <zlib-ng.h>
 
-#include <opencv2/imgcodecs.hpp>
+#include <stdexcept>
 
-#include "core/error.h"
-#include "core/opencv.h"
 #include "core/pixel_loop.h"
 
 namespace vein::dataset {
@@ -71,17 +69,6 @@ std::string encode_png(GreyView picture) {
   append_chunk(file, "IDAT", {reinterpret_cast<const char*>(packed.get()), size});
   append_chunk(file, "IEND", "");
   return file;
-}
-
-Grey decode_png(std::string_view bytes, const std::string& name) {
-  const cv::Mat picture =
-      bytes.empty()
-          ? cv::Mat()
-          : cv::imdecode(cv::_InputArray(bytes.data(), static_cast<int>(bytes.size())), cv::IMREAD_GRAYSCALE);
-  if (picture.empty()) {
-    throw Error(Error::Kind::read, "{} is damaged. Delete it and run the same command again", name);
-  }
-  return copy_of<std::uint8_t>(picture);
 }
 
 }  // namespace vein::dataset

@@ -20,9 +20,11 @@ Record encode(const Frame& frame, const RoiSettings& roi) {
     add(kShapeMask, mask_of(maps, kFinger));
     add(kPatternMask, mask_of(maps, kVein));
     add(kJointMask, mask_of(maps, kJoint));
+  }
+  if (sample.labels && sample.content != Content::roi) {
     Operation drawn;
-    const Quad corners =
-        misaligned(sample.labels->roi(), roi.misalignment, sample.random(0).at("roi"), drawn);
+    const Quad corners = misaligned(within(sample.labels->roi(), frame.picture.size()), roi.misalignment,
+                                    sample.random(0).at("roi"), drawn);
     add(kRoiImage, cut(frame.picture, corners, {roi.width, roi.height}));
     roi_cut = {corners, std::move(drawn)};
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/file.h"
 #include "core/property.h"
 #include "core/sample.h"
 
@@ -19,6 +20,10 @@ inline constexpr Part kPatternMask{"pattern_masks", "png", "pattern.png"};
 inline constexpr Part kJointMask{"joint_masks", "png", "joint.png"};
 inline constexpr Part kRoiImage{"roi_images", "png", "roi.png"};
 inline constexpr std::array kParts{kPicture, kAnnotation, kShapeMask, kPatternMask, kJointMask, kRoiImage};
+
+inline fs::path path_of(const fs::path& root, const Part& part, const Key& key) {
+  return root / part.folder / key.identity_name() / (key.name() + "." + part.extension);
+}
 
 struct RoiSettings {
   int width = 300;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "dataset/png.h"
+#include "dataset/image_file.h"
 
 namespace vein::dataset {
 namespace {
@@ -27,15 +27,16 @@ void merge(const std::vector<fs::path>& archives, TarWriter out) {
 }  // namespace
 
 fs::path ShardStore::shard_of(const Key& key) const {
-  const std::string name = samples_ > 0
-                               ? fmt::format("{:06}", (key.identity * samples_ + key.index) / shard_size_)
-                               : fmt::format("{}-{:06}", key.identity_name(), key.index / shard_size_);
+  const std::string name =
+      census_.samples > 0 ? fmt::format("{:06}", (key.identity * census_.samples + key.index) / shard_size_)
+                          : fmt::format("{}-{:06}", key.identity_name(), key.index / shard_size_);
   return workspace_.root() / kShardsFolder / (name + ".tar");
 }
 
 bool ShardStore::complete(std::int64_t identity) const {
   const std::scoped_lock lock(listing_mutex_);
-  for (Key key{.identity = identity}; key.index < samples_; ++key.index) {
+  for (std::int64_t number = 0; number < census_.size(); ++number) {
+    const Key key = census_.key(identity, number);
     if (const fs::path shard = shard_of(key); shard != listed_) {
       listing_.clear();
       if (fs::exists(shard)) {
@@ -46,7 +47,7 @@ bool ShardStore::complete(std::int64_t identity) const {
     // The annotation is a sample's last member.
     if (!listing_.contains(member_name(key, kAnnotation.member))) return false;
   }
-  return samples_ > 0;
+  return census_.samples > 0;
 }
 
 void ShardStore::commit(const Record& record) {
@@ -58,7 +59,7 @@ void ShardStore::commit(const Record& record) {
     const fs::path temporary = workspace_.temporary();
     shard = Open{path, temporary, TarWriter(temporary, path)};
   }
-  const std::pair place(record.key.identity, record.key.index);
+  const std::tuple place(record.key.identity, record.key.index, record.key.name());
   shard->in_order = shard->in_order && place > std::exchange(shard->last, place);
 
   const std::string label = std::to_string(record.key.identity);
@@ -96,7 +97,7 @@ void ShardStore::fill(Preview& preview) const {
       if (!preview.rows().contains(*identity) && !preview.wants(*identity)) return;
       if (preview.wants(*identity) &&
           name == member_name({.identity = *identity, .index = *index}, kPicture.member)) {
-        preview.add(*identity, decode_png(member.read(), shard));
+        preview.add(*identity, decode_image(member.read(), shard));
       }
     }
   }

@@ -14,9 +14,8 @@ inline constexpr const char* kShardsFolder = "shards";
 // on how the work was split: a run that finds part of its shard already there merges with it.
 class ShardStore final : public Store {
  public:
-  // `samples` is 0 if the number for each identity is not known.
-  ShardStore(const Workspace& workspace, int samples, int shard_size)
-      : workspace_(workspace), samples_(samples), shard_size_(shard_size) {}
+  ShardStore(const Workspace& workspace, Census census, int shard_size)
+      : workspace_(workspace), census_(census), shard_size_(shard_size) {}
 
   bool complete(std::int64_t identity) const override;
   void write(const Record& /*record*/) const override {}
@@ -29,14 +28,14 @@ class ShardStore final : public Store {
     fs::path path;
     fs::path temporary;
     TarWriter tar;
-    std::pair<std::int64_t, std::int64_t> last{-1, -1};
+    std::tuple<std::int64_t, std::int64_t, std::string> last{-1, -1, ""};
     bool in_order = true;
   };
 
   fs::path shard_of(const Key& key) const;
 
   const Workspace& workspace_;
-  int samples_;
+  Census census_;
   int shard_size_;
   std::optional<Open> open_;
 

@@ -24,6 +24,19 @@ class Preview {
   std::map<std::int64_t, std::vector<Grey>> rows_;
 };
 
+// What each identity has, where the source says so.
+struct Census {
+  int samples = 0;   // 0 if not known
+  int variants = 0;  // virtual samples for each of those
+
+  std::int64_t size() const { return std::int64_t{samples} * (variants + 1); }
+  Key key(std::int64_t identity, std::int64_t number) const {
+    return {.identity = identity,
+            .index = number / (variants + 1),
+            .variant = static_cast<int>(number % (variants + 1))};
+  }
+};
+
 // The layout of a data set on disk.
 class Store {
  public:

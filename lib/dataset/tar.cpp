@@ -14,7 +14,8 @@ namespace vein::dataset {
 namespace {
 
 [[noreturn]] void fail_to_read(const fs::path& path) {
-  throw Error(Error::Kind::read, "{} is damaged or cannot be read. Delete it and run the same command again",
+  throw Error(Error::Kind::read,
+              "{} is damaged or cannot be read. Delete it, and make it again with the command that wrote it",
               path.string());
 }
 

@@ -13,9 +13,16 @@ constexpr int kSheetIdentities = 6;
 constexpr int kSheetSamples = 4;
 constexpr int kSheetCellSide = 300;
 
+// Real captures are biometric data: the folders that we make for them are their owner's alone.
+void make_private(const fs::path& folder) {
+  if (fs::exists(folder)) return;
+  make_folders(folder);
+  fs::permissions(folder, fs::perms::owner_all);
+}
+
 // Returns the folder if we may write there, without having touched it otherwise.
-fs::path admit(const WriterSettings& settings, const Manifest& manifest) {
-  if (manifest.origin == Origin::real && settings.format == Format::webdataset) {
+fs::path prepare(const WriterSettings& settings, const Manifest& manifest) {
+  if (manifest.appends && settings.format == Format::webdataset) {
     throw Error(Error::Kind::settings,
                 "camera frames cannot be made again, and an open shard is lost if the run is killed: use "
                 "format=folder");
@@ -33,26 +40,9 @@ fs::path admit(const WriterSettings& settings, const Manifest& manifest) {
                 "{} holds {} but no {}, so gst-vein did not write it. Choose another folder", root.string(),
                 *taken, kManifestFile);
   }
+  if (manifest.origin == Origin::real) make_private(root);
   make_folders(root);
   return root;
-}
-
-// Real captures are biometric data: the folders that we make for them are their owner's alone.
-void make_private(const fs::path& folder) {
-  if (fs::exists(folder)) return;
-  make_folders(folder);
-  fs::permissions(folder, fs::perms::owner_all);
-}
-
-// A number that no recording in the set has had. The caller holds the set's lock.
-std::int64_t claim_recording(const Workspace& workspace) {
-  Key key;
-  for (const fs::path& path : sorted_entries(workspace.root() / kRecordsFolder)) {
-    key.identity = std::max(key.identity, leading_number(path.filename().string()).value_or(-1) + 1);
-  }
-  make_folders(workspace.root() / kRecordsFolder);
-  write_durably(workspace.root() / kRecordsFolder / key.identity_name(), workspace.temporary(), "");
-  return key.identity;
 }
 
 }  // namespace
@@ -60,38 +50,52 @@ std::int64_t claim_recording(const Workspace& workspace) {
 Writer::Writer(WriterSettings settings, Manifest manifest)
     : settings_(std::move(settings)),
       manifest_(std::move(manifest)),
-      workspace_(admit(settings_, manifest_)) {
+      workspace_(prepare(settings_, manifest_)) {
   const Descriptor lock = workspace_.lock();
   if (!check_manifest(workspace_.root(), manifest_)) write_manifest(workspace_, manifest_);
   if (manifest_.origin == Origin::real) {
-    make_private(workspace_.root() / kPicture.folder);
-    recording_ = claim_recording(workspace_);
+    const bool shards = settings_.format == Format::webdataset;
+    for (const char* folder :
+         shards ? std::vector{kShardsFolder} : std::vector{kPicture.folder, kAnnotation.folder})
+      make_private(workspace_.root() / folder);
+    if (manifest_.appends) make_private(workspace_.root() / kRecordsFolder);
   }
+  if (manifest_.appends) enrolment_.emplace(workspace_);
   if (settings_.format == Format::folder) {
-    store_ = std::make_unique<FolderStore>(workspace_, manifest_.samples);
+    store_ = std::make_unique<FolderStore>(workspace_, manifest_.census);
   } else {
-    store_ = std::make_unique<ShardStore>(workspace_, manifest_.samples, settings_.shard_size);
+    store_ = std::make_unique<ShardStore>(workspace_, manifest_.census, settings_.shard_size);
   }
 }
 
-Record Writer::write(Frame frame, std::int64_t place) const {
-  Key& key = frame.sample.key;
-  if (frame.sample.origin != manifest_.origin || key.seed != manifest_.seed || key.epoch != manifest_.epoch) {
+Key Writer::admit(const Sample& sample) {
+  const Key& key = sample.key;
+  if (sample.origin != manifest_.origin || key.seed != manifest_.seed || key.epoch != manifest_.epoch) {
     throw Error(Error::Kind::input,
                 "{} holds {} samples of seed {} and epoch {}, and this is a {} one of seed {} and epoch {}. "
-                "Give each "
-                "source its own veinsink",
+                "Give each source its own veinsink",
                 settings_.location, name_of(manifest_.origin), manifest_.seed, manifest_.epoch,
-                name_of(frame.sample.origin), key.seed, key.epoch);
+                name_of(sample.origin), key.seed, key.epoch);
   }
-  if (recording_) key = {.identity = *recording_, .index = place};
+  if (sample.repeatable() == manifest_.appends) {
+    throw Error(
+        Error::Kind::input,
+        "{} cannot hold both a camera's frames and samples of a data set. Give each source its own veinsink",
+        settings_.location);
+  }
+  if (!enrolment_) return key;
+  const Key filed = enrolment_->file(sample);
+  return {key.seed, filed.identity, filed.index, key.epoch, filed.variant};
+}
+
+Record Writer::write(const Frame& frame) const {
   Record record = encode(frame, settings_.roi);
   store_->write(record);
   return record;
 }
 
 void Writer::write_contact_sheet() const {
-  if (recording_) return;
+  if (manifest_.origin == Origin::real || manifest_.appends) return;
   const Descriptor lock = workspace_.lock();
   Preview preview(kSheetIdentities, kSheetSamples);
   store_->fill(preview);

@@ -1,11 +1,9 @@
 #pragma once
 
+#include "dataset/enrolment.h"
 #include "dataset/manifest.h"
-#include "dataset/store.h"
 
 namespace vein::dataset {
-
-inline constexpr const char* kContactSheetFile = "contact_sheet.png";
 
 enum class Format { folder, webdataset };
 
@@ -34,9 +32,13 @@ class Writer {
  public:
   Writer(WriterSettings settings, Manifest manifest);
 
-  // These two may be called from any thread. `place` counts the stream's frames, and names those of a camera.
+  // Called in stream order: the key to store a sample under. Throws if the sample does not belong in this
+  // set.
+  Key admit(const Sample& sample);
+
+  // These two may be called from any thread. The frame has the key that `admit` gave.
   bool complete(std::int64_t identity) const { return store_->complete(identity); }
-  Record write(Frame frame, std::int64_t place) const;
+  Record write(const Frame& frame) const;
 
   // Takes what `write` returned, in stream order.
   void commit(const Record& record) { store_->commit(record); }
@@ -48,7 +50,7 @@ class Writer {
   WriterSettings settings_;
   Manifest manifest_;
   Workspace workspace_;
-  std::optional<std::int64_t> recording_;  // the identity that camera frames are filed under
+  std::optional<Enrolment> enrolment_;
   std::unique_ptr<Store> store_;
 };
 

@@ -1,11 +1,9 @@
 #include "render/model.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 
 #include "core/error.h"
-#include "core/file.h"
+#include "core/shipped.h"
 
 namespace vein::render {
 namespace {
@@ -13,15 +11,6 @@ namespace {
 constexpr std::string_view kFormat = "gst-vein-renderer";
 constexpr int kVersion = 1;
 constexpr std::uintmax_t kLargestFile = std::uintmax_t{256} << 20U;
-
-// Models are found from this library's own place, so that an installation can be moved.
-fs::path shipped_model() {
-  Dl_info library{};
-  ::dladdr(reinterpret_cast<const void*>(&read_model_file), &library);
-  const fs::path folder = fs::path(library.dli_fname).parent_path();
-  const fs::path built = folder / "../models/renderer.safetensors";
-  return fs::exists(built) ? built : folder / VEIN_MODELS_FROM_LIBDIR / "renderer.safetensors";
-}
 
 std::string entry(const TensorFile& file, const std::string& key) {
   return file.metadata.contains(key) ? file.metadata.at(key) : "";
@@ -36,10 +25,10 @@ const std::vector<const char*>& architecture_names() {
 
 std::string read_model_file(const std::string& name) {
   try {
-    return read_file(name == kDefaultModel ? shipped_model() : fs::path(name), kLargestFile);
+    return read_file(name == kShipped ? shipped_file("renderer.safetensors") : fs::path(name), kLargestFile);
   } catch (const Error& error) {
     throw Error(error.kind(), "{}. The model must be a file from `vein train renderer`, or \"{}\"",
-                error.what(), kDefaultModel);
+                error.what(), kShipped);
   }
 }
 

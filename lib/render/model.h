@@ -10,7 +10,6 @@ enum class Architecture { compact, nine_block };
 const std::vector<const char*>& architecture_names();
 
 // The model that is shipped with the library.
-constexpr std::string_view kDefaultModel = "default";
 
 struct Model {
   Architecture architecture = Architecture::compact;

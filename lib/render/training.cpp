@@ -37,10 +37,6 @@ json describe_run(TrainingSettings settings, const std::vector<capture::FoundFin
   return run;
 }
 
-void save(const fs::path& path, std::string_view bytes) {
-  write_durably(path, fs::path(path) += ".part", bytes);
-}
-
 // Returns the number of steps done.
 int resume(Gan& gan, const json& run, const TrainingFiles& files) {
   const std::string name = files.checkpoint.string();
@@ -82,13 +78,13 @@ Grey sample_sheet(const Model& model) {
 }
 
 void save_checkpoint(const Gan& gan, const json& run, int step, const TrainingFiles& files) {
-  save(files.checkpoint, encode_safetensors({{{"format", std::string(kCheckpointFormat)},
-                                              {"format_version", std::to_string(kCheckpointVersion)},
-                                              {"step", std::to_string(step)},
-                                              {"training", run.dump()}},
-                                             gan.state()}));
-  save(files.sheets / fmt::format("step-{:06}.png", step),
-       dataset::encode_png(sample_sheet(gan.model()).view()));
+  save_file(files.checkpoint, encode_safetensors({{{"format", std::string(kCheckpointFormat)},
+                                                   {"format_version", std::to_string(kCheckpointVersion)},
+                                                   {"step", std::to_string(step)},
+                                                   {"training", run.dump()}},
+                                                  gan.state()}));
+  save_file(files.sheets / fmt::format("step-{:06}.png", step),
+            dataset::encode_png(sample_sheet(gan.model()).view()));
 }
 
 Losses learn_step(Gan& gan, const TrainingSettings& settings,
@@ -134,7 +130,7 @@ bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundF
   }
   Model model = gan.model();
   model.training = run.dump();
-  save(files.model, encode_model(model));
+  save_file(files.model, encode_model(model));
   return true;
 }
 

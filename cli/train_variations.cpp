@@ -1,0 +1,75 @@
+#include <fmt/ranges.h>
+
+#include "commands.h"
+#include "core/error.h"
+#include "core/parallel.h"
+#include "flow/learner.h"
+#include "flow/sampling.h"
+#include "options.h"
+#include "roi_source.h"
+
+namespace vein::cli {
+namespace {
+
+struct Request {
+  RoiSource source;
+  std::string output;
+  std::string from;
+  int samples = 6;
+  flow::Sampling sampling = flow::Sampling::cover;
+
+  Properties properties() {
+    return {{"from", &from, {}, R"(Add to what this file has learnt, or "default" or "paper")"},
+            {"samples", &samples, {1, flow::kMostSamples}, "Number of virtual samples"},
+            {"sampling",
+             Choice(&sampling, flow::kSamplingNames),
+             {},
+             "cover the displacements in X and Y, or thin them by X as the paper does"}};
+  }
+};
+
+flow::Learnt learnt_before(const std::string& from) {
+  if (from.empty()) return {};
+  const flow::Variations earlier = flow::load_variations(from);
+  if (earlier.size == flow::kLearningSize) return earlier.learnt;
+  throw Error(Error::Kind::settings, "{} is for ROIs of {}x{}, and cannot be added to", from,
+              earlier.size.width, earlier.size.height);
+}
+
+void train(Request& request) {
+  check_ranges(request.properties());
+  const fs::path output = request.output;
+  if (!output.has_filename() || fs::is_directory(output))
+    throw Error(Error::Kind::settings, "-o {:?} names no file: give one such as variations.json",
+                request.output);
+  check_writable(output.parent_path());
+  flow::Learner learner(learnt_before(request.from));
+  request.source.read(request.source.open(), flow::kLearningSize, [&](const std::vector<Frame>& rois) {
+    std::vector<std::function<void()>> work;
+    for (const Frame& roi : rois) {
+      if (std::function<void()> pairs = learner.add(roi)) work.push_back(std::move(pairs));
+    }
+    parallel_for(work.size(), request.source.threads, [&work](std::size_t i) { work[i](); });
+  });
+  const flow::Variations variations =
+      flow::choose_variations(learner.learnt(), request.sampling, request.samples);
+  flow::save_variations(variations, output);
+  std::vector<std::pair<int, int>> chosen;
+  for (const flow::Displacement& by : variations.displacements) chosen.emplace_back(by.x, by.y);
+  fmt::print("Chose {} displacements from {} pairs: {}\nWrote {} and {}.svg\n", chosen.size(),
+             variations.learnt.pairs(), fmt::join(chosen, " "), request.output, request.output);
+}
+
+}  // namespace
+
+void add_train_variations(CLI::App& parent) {
+  auto request = std::make_shared<Request>();
+  CLI::App& command =
+      *parent.add_subcommand("variations", "Learn how fingers move between shots, for virtual samples");
+  request->source.add_to(command);
+  command.add_option("-o,--output", request->output, "The file to write (.json)")->required();
+  add_options(command, request->properties());
+  command.callback([request] { train(*request); });
+}
+
+}  // namespace vein::cli

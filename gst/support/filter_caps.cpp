@@ -1,0 +1,51 @@
+#include "support/filter_caps.h"
+
+namespace vein::gst {
+namespace {
+
+// `caps` less all that the filter may change, as far as `pad` takes them.
+Ref<GstCaps> carried_to(GstPad* pad, const Filter::Traits& traits, const GstCaps* caps) {
+  const Ref<GstCaps> loose(gst_caps_copy(caps));
+  for (guint i = 0; i < gst_caps_get_size(loose.get()); ++i) {
+    GstStructure* const fields = gst_caps_get_structure(loose.get(), i);
+    gst_structure_remove_fields(fields, "format", "colorimetry", "chroma-site", nullptr);
+    if (traits.own_size)
+      gst_structure_remove_fields(fields, "width", "height", "pixel-aspect-ratio", nullptr);
+    if (traits.own_rate) gst_structure_remove_field(fields, "framerate");
+  }
+  const Ref<GstCaps> allowed(gst_pad_get_pad_template_caps(pad));
+  return Ref<GstCaps>(gst_caps_intersect_full(loose.get(), allowed.get(), GST_CAPS_INTERSECT_FIRST));
+}
+
+}  // namespace
+
+void answer_caps_query(const Filter::Traits& traits, GstPad* pad, GstPad* other, GstQuery* query) {
+  const Ref<GstCaps> allowed(gst_pad_get_pad_template_caps(other));
+  const Ref<GstCaps> beyond(gst_pad_peer_query_caps(other, allowed.get()));
+  Ref<GstCaps> caps = carried_to(pad, traits, beyond.get());
+  GstCaps* filter = nullptr;
+  gst_query_parse_caps(query, &filter);
+  if (filter != nullptr) caps.reset(gst_caps_intersect_full(filter, caps.get(), GST_CAPS_INTERSECT_FIRST));
+  gst_query_set_caps_result(query, caps.get());
+}
+
+Ref<GstCaps> output_caps(const Filter::Traits& traits, int frames_per_input, const GstCaps* input,
+                         GstPad* source) {
+  Ref<GstCaps> caps = carried_to(source, traits, input);
+  if (traits.own_size) caps.reset(gst_pad_peer_query_caps(source, caps.get()));
+  if (gst_caps_is_empty(caps.get()) != FALSE) return nullptr;
+  caps.reset(gst_caps_make_writable(gst_caps_truncate(caps.release())));
+  GstStructure* const fields = gst_caps_get_structure(caps.get(), 0);
+  if (traits.own_size) fixate_size(fields, *traits.own_size);
+  if (traits.own_rate) {
+    int frames = 0;
+    int seconds = 1;
+    gst_structure_get_fraction(gst_caps_get_structure(input, 0), "framerate", &frames, &seconds);
+    if (gst_util_fraction_multiply(frames, seconds, frames_per_input, 1, &frames, &seconds) == FALSE)
+      frames = 0;
+    gst_structure_set(fields, "framerate", GST_TYPE_FRACTION, frames, seconds, nullptr);
+  }
+  return Ref<GstCaps>(gst_caps_fixate(caps.release()));
+}
+
+}  // namespace vein::gst

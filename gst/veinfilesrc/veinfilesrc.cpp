@@ -1,0 +1,105 @@
+// gst-launch-1.0 veinfilesrc location=captures ! veinroi ! veinsink location=rois
+
+#include "core/error.h"
+#include "dataset/reader.h"
+#include "elements.h"
+#include "support/source.h"
+
+namespace vein::gst {
+namespace {
+
+class FileSource final : public Source {
+ public:
+  struct Settings {
+    dataset::ReaderSettings reader;
+    bool live = false;
+    int hold = 0;
+    int pause = 15;
+
+    Properties properties() {
+      const Properties own{
+          {"is-live",
+           &live,
+           {},
+           "Keep to the frame rate like a camera, and drop frames when late",
+           Role::run},
+          {"hold",
+           &hold,
+           {0, 1e6},
+           "Stand in for a camera: show each image for this many frames, with no name or labels"},
+          {"pause", &pause, {0, 1e6}, "With hold, the black frames after each image"},
+      };
+      return reader.properties() + own;
+    }
+  };
+
+  static Glue glue() {
+    return glue_with({{"damaged", "Files that were left out because they cannot be read"}});
+  }
+
+  explicit FileSource(const Settings& settings) : settings_(settings), reader_(settings.reader) {}
+
+  nlohmann::json facts() const override { return {{"set-crc32", reader_.checksum()}}; }
+
+  void started() override {
+    const dataset::Catalogue& catalogue = reader_.catalogue();
+    element().inform(fmt::format("{}: {}", catalogue.root.string(), catalogue.summary()));
+    const auto count = [](std::size_t number) { return static_cast<guint64>(number); };
+    std::size_t skipped = 0;
+    for (const auto& [reason, files] : catalogue.skipped) skipped += files;
+    element().post(gst_structure_new("vein-data-set", "layout", G_TYPE_STRING, catalogue.layout.c_str(),
+                                     "fingers", G_TYPE_UINT64, count(catalogue.fingers), "images",
+                                     G_TYPE_UINT64, count(reader_.size()), "skipped", G_TYPE_UINT64,
+                                     count(skipped), nullptr));
+  }
+
+  bool live() const override { return settings_.live; }
+  std::int64_t frames() const override {
+    return static_cast<std::int64_t>(reader_.size()) * frames_per_image();
+  }
+  bool own_sizes() const override { return true; }
+  bool keyed() const override { return settings_.hold == 0; }
+
+  Job job(std::int64_t frame, Size /*size*/) override {
+    const std::int64_t number = frame / frames_per_image();
+    if (keyed()) return [this, number] { return read(number); };
+    if (std::exchange(held_number_, number) != number)
+      held_ = std::make_shared<const std::optional<Frame>>(read(number));
+    return
+        [held = held_, frame, shown = frame % frames_per_image() < settings_.hold]() -> std::optional<Frame> {
+          if (!*held) return std::nullopt;
+          const Grey& picture = (*held)->picture;
+          return Frame{shown ? Grey(picture.view()) : Grey(picture.size(), 0), {.key = {.index = frame}}};
+        };
+  }
+
+ private:
+  std::int64_t frames_per_image() const { return keyed() ? 1 : settings_.hold + settings_.pause; }
+
+  std::optional<Frame> read(std::size_t number) const {
+    try {
+      return reader_.read(number);
+    } catch (const Error& error) {
+      if (!settings_.reader.skip_damaged)
+        throw Error(error.kind(), "{}. Set skip-damaged=true to leave such files out", error.what());
+      ++element().counter("damaged");
+      element().warn(fmt::format("{}; it is left out", error.what()));
+      return std::nullopt;
+    }
+  }
+
+  Settings settings_;
+  dataset::Reader reader_;
+  std::int64_t held_number_ = -1;
+  std::shared_ptr<const std::optional<Frame>> held_;
+};
+
+}  // namespace
+
+bool register_veinfilesrc(GstPlugin* plugin) {
+  return register_element<FileSource>(
+      plugin, {"veinfilesrc", "GstVeinFileSrc", "Finger-vein data set reader", "Source/Video/File",
+               "Reads real or generated data sets, with their labels"});
+}
+
+}  // namespace vein::gst

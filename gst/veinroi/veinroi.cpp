@@ -1,0 +1,78 @@
+// gst-launch-1.0 veinfilesrc location=captures ! veinroi ! video/x-raw,width=240,height=80 ! veinsink
+// location=rois
+
+#include <fmt/format.h>
+
+#include "capture/extraction.h"
+#include "elements.h"
+#include "support/filter.h"
+
+namespace vein::gst {
+namespace {
+
+class Roi final : public Filter {
+ public:
+  using Settings = capture::ExtractionSettings;
+
+  static Glue glue() {
+    return glue_for({.own_size = Size{300, 100},
+                     .counters = {{"no-finger", "Frames that were dropped because they show no finger"}}});
+  }
+
+  explicit Roi(const Settings& settings) : settings_(settings) {}
+
+  Job job(const Arrival& input, Size size) override {
+    ++frames_;
+    return [this, input, size] {
+      std::optional<capture::Extracted> extracted = capture::extract_roi(settings_, input.frame(), size);
+      if (!extracted) {
+        report_no_finger(input.sample());
+        return Frames();
+      }
+      widening_ += extracted->taper > kClearlyWider ? 1 : 0;
+      return only(std::move(extracted->roi));
+    };
+  }
+
+  Frames release(Break why) override {
+    if (why != Break::end) return {};
+    const std::uint64_t dropped = element().counter("no-finger");
+    if (dropped > 0)
+      element().warn(fmt::format("{} of {} frames showed no finger, and gave no ROI", dropped, frames_));
+    if (settings_.tip == capture::Tip::automatic && 2 * widening_ > frames_ - dropped) {
+      element().inform(
+          "most fingers widen towards the right of their ROI. To have the tip there, set tip=left, or "
+          "tip=down for upright fingers");
+    }
+    return {};
+  }
+
+ private:
+  static constexpr float kClearlyWider = 1.03F;
+
+  // Every file and placement is named. For a camera's plain frames the warnings grow rarer.
+  void report_no_finger(const Sample& sample) const {
+    const std::uint64_t count = ++element().counter("no-finger");
+    if (!sample.file.empty() || sample.placement != 0) {
+      element().warn(fmt::format("no finger in {}", sample.file.empty()
+                                                        ? fmt::format("placement {}", sample.key.identity)
+                                                        : sample.file));
+    } else if (std::has_single_bit(count)) {
+      element().warn(fmt::format("no finger in frame {}; {} such frames so far", sample.key.index, count));
+    }
+  }
+
+  Settings settings_;
+  std::uint64_t frames_ = 0;
+  std::atomic<std::uint64_t> widening_ = 0;
+};
+
+}  // namespace
+
+bool register_veinroi(GstPlugin* plugin) {
+  return register_element<Roi>(
+      plugin, {"veinroi", "GstVeinRoi", "Finger-vein region of interest", "Filter/Converter/Video",
+               "Cuts the upright, grey-normalised ROI, from labels or by finding the finger"});
+}
+
+}  // namespace vein::gst

@@ -1,0 +1,113 @@
+// gst-launch-1.0 v4l2src ! videoconvert ! veinselect ! veinroi ! siftflowaugment ! veinsink location=enrolled
+
+#include <fmt/format.h>
+
+#include "capture/selector.h"
+#include "dataset/text.h"
+#include "elements.h"
+#include "support/filter.h"
+
+namespace vein::gst {
+namespace {
+
+class Select final : public Filter {
+ public:
+  struct Settings {
+    std::string finger;
+    capture::SelectorSettings selector;
+    double stall_time = 2;
+    int bits = 0;
+
+    Properties properties() {
+      const Properties own{
+          {"finger",
+           &finger,
+           {},
+           "The name of each finger that arrives from now on; with none, each is a new identity",
+           Role::live},
+          {"stall-time",
+           &stall_time,
+           {0.01, 3600},
+           "Seconds without a frame after which a camera is reported as stopped",
+           Role::run},
+          {"bits", &bits, {0, 16}, "Bits in use in 16-bit frames; 0 finds out", Role::run},
+      };
+      return own + selector.properties();
+    }
+  };
+
+  static Glue glue() {
+    return glue_for({.own_rate = true,
+                     .counters = {{"accepted", "Placements whose best frame was passed"},
+                                  {"rejected", "Placements with no frame that was good enough"}}});
+  }
+
+  explicit Select(const Settings& settings) : settings_(settings), selector_(settings.selector) {}
+
+  int frames_per_input() const override { return 0; }
+  int bits() const override { return settings_.bits; }
+  double stall_time() const override { return settings_.stall_time; }
+
+  // Each frame is judged against the one before, so the work is done here, in order.
+  Job job(const Arrival& input, Size /*size*/) override {
+    constexpr double kUntimedFrame = 1.0 / 30;
+    GstBuffer* const buffer = input.buffer();
+    seconds_ = GST_BUFFER_PTS_IS_VALID(buffer) ? static_cast<double>(GST_BUFFER_PTS(buffer)) / GST_SECOND
+                                               : seconds_ + kUntimedFrame;
+    const bool empty =
+        gst_buffer_get_size(buffer) == 0 || GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_CORRUPTED);
+    const std::string finger = dataset::as_text(element().settings<Settings>().finger);
+    auto frames =
+        std::make_shared<Frames>(announce(selector_.see(empty ? Frame() : input.frame(), seconds_, finger)));
+    return [frames] { return std::move(*frames); };
+  }
+
+  Frames release(Break why) override {
+    if (why == Break::stall) {
+      element().warn(fmt::format("the camera has sent no frame for {} s", settings_.stall_time));
+      return announce(selector_.hurry());
+    }
+    if (why == Break::new_size) element().inform("the camera has changed its size, which ends any placement");
+    return announce(selector_.end());
+  }
+
+  void forget() override { selector_.forget(); }
+
+ private:
+  Frames announce(capture::Selector::Outcome outcome) const {
+    for (const capture::Selector::Event& event : outcome.events) {
+      GstStructure* const fields = gst_structure_new(
+          "vein-placement", "event", G_TYPE_STRING, event.what.c_str(), "placement", G_TYPE_INT64,
+          event.placement, "finger", G_TYPE_STRING, event.finger.c_str(), nullptr);
+      if (!event.reason.empty())
+        gst_structure_set(fields, "reason", G_TYPE_STRING, event.reason.c_str(), nullptr);
+      std::string scores;
+      for (const auto& [name, value] : event.scores) {
+        gst_structure_set(fields, name.c_str(), G_TYPE_DOUBLE, value, nullptr);
+        scores += fmt::format("{}{} {:.3g}", scores.empty() ? "" : ", ", name, value);
+      }
+      const bool decided = !event.scores.empty();
+      if (decided) ++element().counter(event.what);
+      element().post(fields);
+      if (decided && event.reason.empty())
+        element().inform(fmt::format("placement {} accepted ({})", event.placement, scores));
+      if (!event.reason.empty())
+        element().warn(fmt::format("placement {} rejected: {} ({})", event.placement, event.reason, scores));
+    }
+    return std::move(outcome.frames);
+  }
+
+  Settings settings_;
+  capture::Selector selector_;
+  double seconds_ = 0;
+};
+
+}  // namespace
+
+bool register_veinselect(GstPlugin* plugin) {
+  return register_element<Select>(
+      plugin, {"veinselect", "GstVeinSelect", "Finger-vein frame selector", "Filter/Analyzer/Video",
+               "Passes the best frame of each placement of a finger"});
+}
+
+}  // namespace vein::gst

@@ -1,0 +1,96 @@
+#include "capture/extraction.h"
+
+#include <numeric>
+
+#include "capture/tissue.h"
+#include "core/depth.h"
+#include "core/error.h"
+#include "core/resample.h"
+#include "core/roi.h"
+
+namespace vein::capture {
+namespace {
+
+// Linear, between the levels that leave out the darkest and the brightest half percent.
+Grey normalised(const Grey& roi) {
+  std::array<int, 256> counts{};
+  for (int y = 0; y < roi.height(); ++y) {
+    for (int x = 0; x < roi.width(); ++x) ++counts[roi(x, y)];
+  }
+  std::partial_sum(counts.begin(), counts.end(), counts.begin());
+  const int tail = counts.back() / 200;
+  const auto black = static_cast<float>(std::ranges::upper_bound(counts, tail) - counts.begin());
+  const auto white =
+      static_cast<float>(std::ranges::lower_bound(counts, counts.back() - tail) - counts.begin());
+  return white > black ? stretched(roi.view(), black, white) : Grey(roi.view());
+}
+
+// Cuts along `corners`, and records them. Labels follow.
+Frame cut_along(Frame frame, const Quad& corners, Size size, Operation record) {
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    record.note(fmt::format("x{}", i), corners.at(i).x);
+    record.note(fmt::format("y{}", i), corners.at(i).y);
+  }
+  Sample& sample = frame.sample;
+  sample.history.push_back(std::move(record));
+  if (sample.labels) sample.labels = sample.labels->warped(Warp(into_cut(corners, size)), size, true);
+  return {cut(frame.picture, corners, size), std::move(sample)};
+}
+
+// The corners of a whole picture, in the order that turns it as `turned` does.
+Quad whole(Size size, Tip tip) {
+  const Point end = size.centre() * 2 + Point{0.5F, 0.5F};
+  Quad corners{Point{-0.5F, -0.5F}, {end.x, -0.5F}, end, {-0.5F, end.y}};
+  const bool reversed = tip == Tip::left || tip == Tip::down;
+  std::ranges::rotate(corners,
+                      corners.begin() + ((size.height > size.width ? 3 : 0) + (reversed ? 2 : 0)) % 4);
+  return corners;
+}
+
+std::optional<Extracted> locate_and_cut(const ExtractionSettings& settings, Frame frame, Size size) {
+  const Sample& sample = frame.sample;
+  const Size from = frame.picture.size();
+  Operation record{"roi"};
+  const bool ours = std::ranges::count(sample.history, record.name, &Operation::name) > 0;
+  if (ours || sample.content == Content::roi || settings.input == Input::rois) {
+    if (ours && from == size) return Extracted{std::move(frame)};
+    return Extracted{
+        cut_along(std::move(frame), whole(from, ours ? Tip::right : settings.tip), size, record)};
+  }
+  if (sample.labels) {
+    const Quad corners = misaligned(within(sample.labels->roi(), from), settings.misalignment,
+                                    sample.random(0).at("roi"), record);
+    return Extracted{cut_along(std::move(frame), corners, size, record)};
+  }
+  const bool may_be_roi = settings.input == Input::automatic && sample.placement == 0;
+  if (may_be_roi && is_all_tissue(frame.picture.view()))
+    return Extracted{cut_along(std::move(frame), whole(from, settings.tip), size, record)};
+  const std::optional<FoundFinger> finger = find_finger(frame.picture, settings.tip);
+  if (!finger) return std::nullopt;
+  return Extracted{cut_along(std::move(frame), Warp(finger->to_capture).forward(finger->roi), size, record),
+                   finger->taper};
+}
+
+}  // namespace
+
+std::optional<Extracted> extract_roi(const ExtractionSettings& settings, Frame frame, Size size) {
+  if (frame.sample.content == Content::maps) {
+    throw Error(Error::Kind::input, "this frame is a vein map, not an image: put raganrender before veinroi");
+  }
+  if (frame.sample.key.variant != 0 && frame.sample.content != Content::roi) {
+    throw Error(Error::Kind::input,
+                "finding the ROI of a virtual sample would undo its displacement: put veinroi before "
+                "siftflowaugment");
+  }
+  std::optional<Extracted> extracted = locate_and_cut(settings, std::move(frame), size);
+  if (!extracted) return extracted;
+  Frame& roi = extracted->roi;
+  roi.sample.content = Content::roi;
+  if (settings.normalise && std::ranges::count(roi.sample.history, "normalise", &Operation::name) == 0) {
+    roi.picture = normalised(roi.picture);
+    roi.sample.history.push_back({"normalise", {}, false});
+  }
+  return extracted;
+}
+
+}  // namespace vein::capture

@@ -1,0 +1,47 @@
+// From a frame to its upright, grey-normalised ROI (SVSG section 3.2.1).
+#pragma once
+
+#include "capture/finger_finder.h"
+#include "core/property.h"
+#include "core/sample.h"
+
+namespace vein::capture {
+
+enum class Input { automatic, frames, rois };
+
+struct ExtractionSettings {
+  Tip tip = Tip::automatic;
+  Input input = Input::automatic;
+  bool normalise = true;
+  double misalignment = 1.0;
+
+  Properties properties() {
+    return {
+        {"tip",
+         Choice(&tip, {"auto", "right", "left", "up", "down", "narrower"}),
+         {},
+         "Where fingertips point; auto is right for a lying finger and up for an upright one, and narrower "
+         "judges each shot"},
+        {"input",
+         Choice(&input, {"auto", "frames", "rois"}),
+         {},
+         "Whether the images are whole frames or already ROIs"},
+        {"normalise", &normalise, {}, "Stretch each ROI's grey levels over 0 to 255"},
+        {"misalignment",
+         &misalignment,
+         {0, 10},
+         "Size of the keyed error with which an ROI is cut from labels, as a detector's would be; 0 cuts it "
+         "exactly"},
+    };
+  }
+};
+
+struct Extracted {
+  Frame roi;
+  float taper = 1;  // as in FoundFinger, if the finger was searched for
+};
+
+// Empty if the frame shows no finger.
+std::optional<Extracted> extract_roi(const ExtractionSettings& settings, Frame frame, Size size);
+
+}  // namespace vein::capture

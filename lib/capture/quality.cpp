@@ -1,0 +1,120 @@
+#include "capture/quality.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "capture/edges.h"
+#include "core/opencv.h"
+
+namespace vein::capture {
+namespace {
+
+constexpr int kThumbnailSide = 160;
+constexpr int kCrossings = 48;
+constexpr int kWhite = 250;
+
+// A line of pixels across the finger, averaged with its neighbours against the grain.
+class Crossing {
+ public:
+  Crossing(GreyView frame, const Band& band, int along)
+      : centre_(band.centre[along]), half_width_(band.half_width[along]) {
+    const int last = static_cast<int>(band.centre.size()) - 1;
+    levels_.resize(band.upright ? frame.width : frame.height);
+    for (int step = -2; step <= 2; ++step) {
+      const int line = limit(along + step, 0, last);
+      for (int i = 0; i < std::ssize(levels_); ++i)
+        levels_[i] += 0.2F * static_cast<float>(band.upright ? frame(i, line) : frame(line, i));
+    }
+  }
+
+  // From -1 at one edge to 1 at the other.
+  std::span<const float> between(float from, float to) const {
+    const auto place = [this](float across) {
+      return limit(cvRound(centre_ + across * half_width_), 0, static_cast<int>(levels_.size()) - 1);
+    };
+    return {&levels_[place(from)], &levels_[place(to)] + 1};
+  }
+
+  // An edge's height over its steepest slope, in pixels.
+  float rise(float side) const {
+    const std::span<const float> levels = between(side - 0.16F, side + 0.16F);
+    float steepest = 0;
+    for (std::size_t i = 2; i < levels.size(); ++i)
+      steepest = std::max(steepest, 0.5F * std::abs(levels[i] - levels[i - 2]));
+    const auto [low, high] = std::ranges::minmax(levels);
+    return high - low > 8 ? (high - low) / steepest : half_width_;
+  }
+
+ private:
+  float centre_;
+  float half_width_;
+  std::vector<float> levels_;
+};
+
+float median(std::vector<float> values) {
+  std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
+  return values[values.size() / 2];
+}
+
+}  // namespace
+
+std::optional<Look> inspect(GreyView frame) {
+  const std::optional<Band> band = find_edges(frame);
+  if (!band) return std::nullopt;
+  std::array<std::vector<float>, 2> rises;
+  std::vector<float> widths;
+  cv::Mat1f inside;
+  for (std::size_t along = 0; along < band->centre.size(); along += band->centre.size() / kCrossings + 1) {
+    if (band->half_width[along] == 0) continue;
+    const Crossing crossing(frame, *band, static_cast<int>(along));
+    rises[0].push_back(crossing.rise(-1));
+    rises[1].push_back(crossing.rise(1));
+    widths.push_back(2 * band->half_width[along]);
+    for (const float level : crossing.between(-0.7F, 0.7F)) inside.push_back(level);
+  }
+  const float percent = 100 / median(widths);
+
+  const int shrink = (std::max(frame.width, frame.height) - 1) / kThumbnailSide + 1;
+  cv::Mat small;
+  cv::resize(as_mat(frame.part({0, 0, frame.width / shrink * shrink, frame.height / shrink * shrink})), small,
+             {frame.width / shrink, frame.height / shrink}, 0, 0, cv::INTER_AREA);
+  cv::Mat1f thumbnail = small;
+  cv::GaussianBlur(thumbnail, thumbnail, {7, 7}, 1.5);
+  std::vector<cv::Point2f> outline;
+  for (const Point& point : outline_of(*band))
+    outline.emplace_back(point.x / static_cast<float>(shrink), point.y / static_cast<float>(shrink));
+  const cv::Rect box = cv::boundingRect(outline) & cv::Rect(1, 1, thumbnail.cols - 2, thumbnail.rows - 2);
+
+  return Look{std::min(median(rises[0]), median(rises[1])) * percent,
+              static_cast<float>(cv::mean(inside)[0]),
+              static_cast<float>(cv::countNonZero(inside >= kWhite)) / static_cast<float>(inside.rows),
+              copy_of<float>(thumbnail),
+              {box.x, box.y, box.br().x, box.br().y},
+              percent * static_cast<float>(shrink)};
+}
+
+// The shift that best explains the change (Lucas and Kanade), or, where no shift does, the change over the
+// slope.
+float motion(const Look& before, const Look& now) {
+  if (before.thumbnail.size() != now.thumbnail.size()) return HUGE_VALF;
+  const PlaneView a = before.thumbnail.view();
+  const PlaneView b = now.thumbnail.view();
+  // The lamp or the exposure may change between frames.
+  const double gain = cv::sum(as_mat(b.part(now.finger)))[0] / (cv::sum(as_mat(a.part(now.finger)))[0] + 1);
+  cv::Matx22d moments = cv::Matx22d::eye();
+  cv::Vec2d pull;
+  double changes = 0;
+  double slopes = 1;
+  for (int y = now.finger.top; y < now.finger.bottom; ++y) {
+    for (int x = now.finger.left; x < now.finger.right; ++x) {
+      const cv::Vec2d slope(0.5 * (b(x + 1, y) - b(x - 1, y)), 0.5 * (b(x, y + 1) - b(x, y - 1)));
+      const double change = b(x, y) - gain * a(x, y);
+      moments += slope * slope.t();
+      pull += slope * change;
+      changes += std::abs(change);
+      slopes += std::abs(slope[0]) + std::abs(slope[1]);
+    }
+  }
+  return static_cast<float>(std::max(cv::norm(moments.inv() * pull), changes / slopes)) * now.percent;
+}
+
+}  // namespace vein::capture

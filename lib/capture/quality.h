@@ -1,0 +1,26 @@
+// How good a camera frame of a finger is. Lengths are in percent of the finger's width, so that one threshold
+// suits any resolution.
+#pragma once
+
+#include <optional>
+
+#include "core/image.h"
+
+namespace vein::capture {
+
+struct Look {
+  float blur;     // how far the sharper of the two edges takes to rise
+  float level;    // the finger's mean grey level
+  float clipped;  // the share of it that is white
+  Plane thumbnail;
+  Rect finger;    // in the thumbnail
+  float percent;  // of the finger's width, for a pixel of the thumbnail
+};
+
+// Empty if the frame shows no finger.
+std::optional<Look> inspect(GreyView frame);
+
+// How far the finger has moved. It is accurate to a few percent, and beyond that is only known to be large.
+float motion(const Look& before, const Look& now);
+
+}  // namespace vein::capture

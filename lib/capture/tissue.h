@@ -1,0 +1,14 @@
+// Telling a finger's tissue from the light of an empty scanner.
+#pragma once
+
+#include "core/warp.h"
+
+namespace vein::capture {
+
+// Whether a picture is already an ROI: long, shaded as tissue is, and with no background along its sides.
+bool is_all_tissue(GreyView picture);
+
+// Whether two edges are those of the rig: they are straight, and nothing between them is shaded as tissue is.
+bool is_empty_slot(GreyView frame, const Band& band);
+
+}  // namespace vein::capture

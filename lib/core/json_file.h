@@ -1,0 +1,22 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.h"
+#include "core/file.h"
+
+namespace vein {
+
+// Each JSON file that we write names its format and its version.
+struct JsonFormat {
+  const char* name;
+  int version;
+  const char* description;  // completes "FILE is not ..."
+
+  nlohmann::json header() const { return {{"format", name}, {"format_version", version}}; }
+};
+
+// Throws if the file is not an object of this format and version.
+nlohmann::json read_json(const fs::path& path, const JsonFormat& format);
+
+}  // namespace vein

@@ -1,0 +1,88 @@
+#include <map>
+#include <pugixml.hpp>
+
+#include "core/error.h"
+#include "dataset/annotation.h"
+#include "dataset/text.h"
+
+namespace vein::dataset {
+namespace {
+
+// The four children of `parent`. The authors write a point's x and y as elements, and we a corner's as
+// attributes.
+std::optional<Quad> four_points(pugi::xml_node parent, const std::string& name) {
+  if (!parent) return std::nullopt;
+  std::vector<Point> points;
+  for (const pugi::xml_node node : parent.children()) {
+    const auto along = [node](const char* axis) {
+      return node.attribute(axis).as_float(node.child(axis).text().as_float(NAN));
+    };
+    points.push_back({along("x"), along("y")});
+  }
+  const auto near = [](Point p) { return length(p) < 1e6F; };
+  if (points.size() != 4 || !std::ranges::all_of(points, near) || length(points[2] - points[1]) == 0) {
+    throw Error(Error::Kind::read, "{} is damaged: <{}> does not hold four points", name, parent.name());
+  }
+  return Quad{points[0], points[1], points[2], points[3]};
+}
+
+void read_ours(pugi::xml_node image, Sample& sample) {
+  const pugi::xml_node node = image.child("sample");
+  const auto is = [node](const char* attribute, std::string_view value) {
+    return node.attribute(attribute).value() == value;
+  };
+  sample.origin = is("origin", name_of(Origin::synthetic)) ? Origin::synthetic : Origin::real;
+  for (const Content content : {Content::maps, Content::roi}) {
+    if (is("content", name_of(content))) sample.content = content;
+  }
+  sample.key.seed = node.attribute("seed").as_ullong();
+  sample.key.epoch = node.attribute("epoch").as_llong();
+  sample.finger = as_text(node.attribute("finger").value());
+  sample.file = as_text(node.attribute("file").value());
+  for (const pugi::xml_node step : image.child("operations").children("operation")) {
+    Operation& operation = sample.history.emplace_back(step.attribute("name").value());
+    for (const pugi::xml_attribute value : step.attributes()) {
+      if (value.name() != std::string_view("name")) operation.note(value.name(), value.as_double());
+    }
+  }
+}
+
+// The authors' summary, as the operations that would give it.
+void read_theirs(pugi::xml_node summary, Sample& sample) {
+  const auto number = [summary](const char* path) {
+    return summary.first_element_by_path(path).text().as_double();
+  };
+  const std::map<std::string_view, std::vector<std::pair<std::string, double>>> values{
+      {"roll", {{"angle", number("roll")}}},
+      {"shift", {{"x", number("shift/x_offset")}, {"y", number("shift/y_offset")}}},
+      {"rotate", {{"angle", number("rotation/angle")}}},
+      {"scale", {{"factor", number("scale") == 0 ? 1 : number("scale")}}}};
+  for (const auto& [flag, name] : kOperatorFlags) {
+    if (!summary.child(flag).text().as_bool()) continue;
+    Operation& operation = sample.history.emplace_back(name);
+    if (values.contains(name)) operation.values = values.at(name);
+  }
+}
+
+}  // namespace
+
+Geometry read_annotation(std::string_view xml, const std::string& name, Sample& sample) {
+  pugi::xml_document document;
+  const pugi::xml_parse_result parsed = document.load_buffer(xml.data(), xml.size());
+  const pugi::xml_node image = document.child("annotation").child("image");
+  if (!parsed || !image)
+    throw Error(Error::Kind::read, "{} is damaged: {}", name,
+                parsed ? "it has no <image>" : parsed.description());
+  if (image.child("sample")) {
+    read_ours(image, sample);
+  } else {
+    read_theirs(image.child("IntraVar"), sample);
+  }
+  Geometry geometry{.roi = four_points(image.child("roi"), name)};
+  if (const std::optional<Quad> points = four_points(image.child("joint_points"), name)) {
+    geometry.landmarks = {(*points)[0], (*points)[1], (*points)[2], (*points)[3]};
+  }
+  return geometry;
+}
+
+}  // namespace vein::dataset

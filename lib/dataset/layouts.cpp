@@ -1,0 +1,145 @@
+// Groupings by regular expression: the public sets' and the user's.
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.h"
+#include "dataset/grouping.h"
+#include "dataset/text.h"
+
+namespace vein::dataset {
+namespace {
+
+struct PublicSet {
+  const char* name;
+  // The end of a path, less the file's ending. Besides the groups of a user's pattern, a group with the name
+  // of a kind marks an image as of that kind.
+  const char* expression;
+};
+
+constexpr std::string_view kLabelled = "FingerVeinSyn";
+
+constexpr std::array kPublicSets{
+    PublicSet{
+        kLabelled.data(),
+        R"((raw_images|(?<crops>roi_images))/[^/]+/(?<finger>\d{1,18})_(?<shot>\d{1,18})((?<virtual>_v\d{1,4})|_[a-z]+)?)"},
+    PublicSet{"MMCBNU_6000", R"(((?<crops>ROIs)/)?(?<subject>\d+)/(?<finger>[LR]_(Fore|Middle|Ring))/\d+)"},
+    PublicSet{"SDUMLA", R"((?<subject>\d+)/(?<hand>left|right)/(?<finger>index|middle|ring)_\d+)"},
+    PublicSet{"UTFVP", R"((\d+/)?(?<subject>\d{4})_(?<finger>[1-6])_(?<shot>\d)_\d{6}-\d{6})"},
+    PublicSet{"FV-USM", R"(((?<crops>extractedvein)/)?vein(?<subject>\d+)_(?<finger>[1-4])/\d+)"},
+    PublicSet{
+        "HKPU",
+        R"((\d+/[ft][12]/\d/)?(?<subject>\d+)_(?<shot>\d+)_(f|(?<fingerprints>t))(?<finger>[12])_(?<session>\d))"},
+    PublicSet{
+        "PLUSVein-FV3",
+        R"((.*/)?PLUS-FV3-(Laser|LED)_(PALMAR|(?<dorsal>DORSAL))_(?<subject>\d+)_(?<session>\d+)_(?<finger>\d+)_\d+)"},
+    PublicSet{
+        "SCUT",
+        R"(((?<crops>roi)/)?((train|dev|test)/)?(real|(?<fakes>spoof))/\d+/(?<subject>\d+)_(?<finger>\d+)_(?<session>\d+)_(?<shot>\d+)_\d+)"},
+    PublicSet{
+        "THU",
+        R"((F(V|DT)\d/)?F(V|(?<fingerprints>DT))(?<subject>\d)_((?<session>Test)|Train)/(?<finger>\d+)/\d+)"},
+    PublicSet{"VERA",
+              R"(((?<crops>cropped)/)?((bf|(?<fakes>pa))/)?\d+-[FM]/(?<subject>\d+)_(?<hand>[LR])_\d+)"},
+    PublicSet{"NUPT-FPV", R"(Session\d/(FingerVein|(?<fingerprints>Fingerprint))/(?<finger>\d+)/\d+_\d+)"},
+    PublicSet{"chen590", R"((?<subject>\d{3})-(?<finger>\d)-(?<shot>\d{1,2})-1)"},
+};
+
+Shot shot_of(const std::string& file, const Pattern::Match& match) {
+  std::vector<std::string> names{match["subject"], match["hand"], match["finger"]};
+  std::erase(names, "");
+  Shot shot{file, fmt::format("{}", fmt::join(names, "/")), read_folders(as_text(file)).kind,
+            fmt::format("{} {}", match["session"], match["shot"])};
+  for (std::size_t kind = 0; kind < kKindNames.size(); ++kind) {
+    if (!match[kKindNames[kind].c_str()].empty()) shot.kind = std::max(shot.kind, static_cast<Kind>(kind));
+  }
+  return shot;
+}
+
+Pattern pattern_of(const PublicSet& layout) {
+  return Pattern(fmt::format(R"((?<=/){}\.[a-z]+$)", layout.expression));
+}
+
+// The whole path is matched, so that the location may be a folder inside the set.
+Grouping apply(const PublicSet& layout, const Listing& listing) {
+  Grouping grouping{layout.name, {}, {}, layout.name == kLabelled};
+  const Pattern pattern = pattern_of(layout);
+  const std::string root = as_text(listing.root / "");
+  for (const std::string& file : listing.images) {
+    const std::string path = root + as_text(file);
+    const std::optional<Pattern::Match> match = pattern.search(path);
+    if (!match) {
+      grouping.left_out.push_back(file);
+      continue;
+    }
+    Shot& shot = grouping.shots.emplace_back(shot_of(file, *match));
+    shot.finger = lower_case(shot.finger);
+    const Folders above =
+        read_folders(path.substr(root.size(), std::max(match->start(), root.size()) - root.size()));
+    shot.context = fmt::format("{}/{}", fmt::join(above.naming, "/"), read_folders(as_text(file)).split);
+  }
+  return grouping;
+}
+
+}  // namespace
+
+void fail_as_ambiguous(const fs::path& root, const std::string& why) {
+  throw Error(Error::Kind::settings,
+              "cannot tell which finger each image in {} shows: {}. Set layout to folders if each folder is "
+              "one finger, or to files if each "
+              "image is; or give a pattern such as '(?<subject>\\w+)_(?<finger>\\d+)_\\d+', or a CSV list "
+              "with the columns path and finger",
+              root.string(), why);
+}
+
+std::optional<Grouping> by_known_layout(const Listing& listing) {
+  // An even sample of the names chooses the layout.
+  constexpr std::size_t kSample = 500;
+  const auto votes = [&listing](const PublicSet& layout) {
+    const Pattern pattern = pattern_of(layout);
+    int count = 0;
+    for (std::size_t i = 0; i < listing.images.size(); i += listing.images.size() / kSample + 1) {
+      count += pattern.finds(as_text(listing.root / listing.images[i])) ? 1 : 0;
+    }
+    return count;
+  };
+  Grouping grouping = apply(*std::ranges::max_element(kPublicSets, {}, votes), listing);
+  const std::size_t fitting = grouping.shots.size();
+  const std::size_t others = grouping.left_out.size();
+  if (fitting == 0) return std::nullopt;
+  // A few pictures beside a set are its figures and contact sheets.
+  if (others <= std::max<std::size_t>(std::min<std::size_t>(fitting, 3), fitting / 10)) return grouping;
+  fail_as_ambiguous(listing.root, fmt::format("{} have the layout of {}, and {} do not, such as {}", fitting,
+                                              grouping.layout, others, as_text(grouping.left_out.front())));
+}
+
+Grouping by_pattern(const Listing& listing, const std::string& expression) {
+  const Pattern pattern(expression);
+  static const Pattern group(R"((?<=\(\?<|\(\?P<)\w+(?=>))");
+  static const Pattern known("^(?-i)(subject|hand|finger|session|shot)$");
+  const std::vector<std::string> groups = group.all_in(expression);
+  if (!std::ranges::all_of(groups, [](const std::string& name) { return known.finds(name); }) ||
+      std::ranges::count(groups, "finger") == 0) {
+    throw Error(Error::Kind::settings,
+                "pattern needs a group (?<finger>...), and its other groups may only be named subject, hand, "
+                "session and shot");
+  }
+  Grouping grouping{"pattern"};
+  for (const std::string& file : listing.images) {
+    const std::string path = as_text(file);
+    const std::optional<Pattern::Match> match = pattern.search(path);
+    if (match && !(*match)["finger"].empty()) {
+      grouping.shots.push_back(shot_of(file, *match));
+    } else {
+      grouping.left_out.push_back(file);
+    }
+  }
+  if (grouping.shots.empty()) {
+    throw Error(Error::Kind::settings, "pattern {} matches no image in {}, such as {}", expression,
+                listing.root.string(), as_text(listing.images.front()));
+  }
+  return grouping;
+}
+
+}  // namespace vein::dataset

@@ -1,0 +1,119 @@
+// Groupings of sets that follow no published layout.
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "dataset/grouping.h"
+#include "dataset/text.h"
+
+namespace vein::dataset {
+namespace {
+
+const Pattern& finger_word() {
+  static const Pattern word(
+      R"((?<![a-z])((l|r|left|right)?(thumb|index|fore|middle|ring|little|pinky)|(f|finger[ _-]?)\d\d?(?!\d))(?![a-z]))");
+  return word;
+}
+
+// What in the names of one folder's images suggests that they show several fingers, if anything does.
+std::optional<std::string> doubt_about_names(const std::vector<std::string>& names) {
+  static const Pattern hand(R"((?<![a-z])(left|right|l|r)(?![a-z]))");
+  static const Pattern number(R"(\d+)");
+  static const Pattern date(R"((19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d)");
+  const auto words = [](const std::string& name) {
+    return std::pair(finger_word().all_in(lower_case(name)), hand.all_in(lower_case(name)));
+  };
+  const std::vector<std::string> first = number.all_in(names.front());
+  std::set<std::size_t> varying;
+  for (const std::string& name : names) {
+    const std::vector<std::string> numbers = number.all_in(name);
+    for (std::size_t i = 0; i < numbers.size() && numbers.size() == first.size() && !date.finds(name); ++i) {
+      if (numbers[i] != first[i] && numbers[i].size() <= 3) varying.insert(i);
+    }
+    if (varying.size() > 1 || words(name) != words(names.front())) {
+      return fmt::format("one folder holds {} and {}, which may be different fingers", names.front(), name);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> doubt_about_folders(const std::vector<std::string>& folders) {
+  static const Pattern not_a_finger(
+      R"((?<![a-z])(session|visit|day)(?![a-z])|^(19|20)\d\d-\d\d-\d\d|^(left|right)([ _-]?hand)?$)");
+  const std::string path = fmt::format("{}", fmt::join(folders, "/"));
+  if (not_a_finger.finds(folders.back()))
+    return fmt::format("the folder {} seems to be a visit or a hand, not a finger", path);
+  if (folders.size() > 1 && !finger_word().finds(folders.back())) {
+    return fmt::format("{} may be a person's finger, or a finger's visit", path);
+  }
+  return std::nullopt;
+}
+
+// The number of folders that all paths start with, short of any path's last.
+std::size_t shared_depth(const std::vector<Folders>& paths) {
+  std::size_t depth = SIZE_MAX;
+  for (const Folders& path : paths) {
+    const auto differs = std::ranges::mismatch(path.naming, paths.front().naming).in1;
+    depth =
+        std::min({depth, path.naming.size() - 1, static_cast<std::size_t>(differs - path.naming.begin())});
+  }
+  return depth;
+}
+
+Grouping by_trusted_folder(const Listing& listing) {
+  Grouping grouping{"folders"};
+  for (const std::string& file : listing.images) {
+    const std::string path = as_text(file);
+    const fs::path folder = fs::path(path).parent_path();
+    grouping.shots.push_back(
+        {file, folder.empty() ? as_text(listing.root.filename()) : folder.string(), read_folders(path).kind});
+  }
+  return grouping;
+}
+
+}  // namespace
+
+Grouping by_folder(const Listing& listing, bool trusted) {
+  if (trusted) return by_trusted_folder(listing);
+  Grouping grouping{"folders"};
+  std::vector<Folders> paths;
+  for (const std::string& file : listing.images) {
+    Folders folders = read_folders(as_text(file));
+    if (folders.naming.empty()) {
+      grouping.left_out.push_back(file);
+      continue;
+    }
+    grouping.shots.push_back({file, "", folders.kind, "", folders.split});
+    paths.push_back(std::move(folders));
+  }
+  if (grouping.left_out.size() >= grouping.shots.size()) {
+    fail_as_ambiguous(listing.root, fmt::format("images such as {} are not in a folder for each finger",
+                                                as_text(grouping.left_out.front())));
+  }
+
+  const auto shared = static_cast<std::ptrdiff_t>(shared_depth(paths));
+  std::map<fs::path, std::vector<std::string>> names;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    const std::vector folders(paths[i].naming.begin() + shared, paths[i].naming.end());
+    if (const auto doubt = doubt_about_folders(folders)) fail_as_ambiguous(listing.root, *doubt);
+    Shot& shot = grouping.shots[i];
+    shot.finger = fmt::format("{}", fmt::join(folders, "/"));
+    const fs::path path = as_text(shot.file);
+    names[path.parent_path()].push_back(path.stem());
+  }
+  for (const auto& [folder, stems] : names) {
+    if (const auto doubt = doubt_about_names(stems)) fail_as_ambiguous(listing.root, *doubt);
+  }
+  return grouping;
+}
+
+Grouping by_file(const Listing& listing) {
+  Grouping grouping{"files"};
+  for (const std::string& file : listing.images)
+    grouping.shots.push_back({file, as_text(file), read_folders(as_text(file)).kind});
+  return grouping;
+}
+
+}  // namespace vein::dataset

@@ -1,0 +1,125 @@
+#include "dataset/reader.h"
+
+#include <zlib-ng.h>
+
+#include "core/error.h"
+#include "core/pixel_loop.h"
+#include "core/roi.h"
+#include "dataset/annotation.h"
+#include "dataset/image_file.h"
+#include "dataset/text.h"
+
+namespace vein::dataset {
+namespace {
+
+constexpr std::size_t kWitnesses = 32;
+
+// Keeps FingerVeinSyn-5M's fingers apart from those of any seed of ours.
+constexpr std::uint64_t kPublishedSeed = kReservedSeed + 1;
+
+// What the authors' published sample calls two of the folders.
+const char* other_name(const Part& part) {
+  if (std::string_view(part.folder) == kShapeMask.folder) return "finger_shape_masks";
+  return std::string_view(part.folder) == kPatternMask.folder ? "vein_pattern_masks" : part.folder;
+}
+
+// The authors store no ROI corners, so ours are made from their landmarks and their outline.
+Quad roi_from(const Grey& maps, const Landmarks& landmarks) {
+  return roi_between(landmarks.proximal_joint, landmarks.distal_joint, outline_of(finger_band(maps, false)));
+}
+
+}  // namespace
+
+Reader::Reader(const ReaderSettings& settings)
+    : catalogue_(make_catalogue(settings.catalogue)), stated_bits_(settings.bits) {
+  const auto add = [this](const std::string& bytes) {
+    checksum_ =
+        zng_crc32_z(checksum_, reinterpret_cast<const std::uint8_t*>(bytes.c_str()), bytes.size() + 1);
+  };
+  for (const Entry& entry : catalogue_.entries) add(entry.finger + "/" + entry.file);
+  for (std::size_t i = 0, count = std::min(kWitnesses, size()); i < count; ++i) {
+    try {
+      add(bytes_of(witnesses_.emplace_back(catalogue_.entries[i * size() / count])));
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is reported when its turn comes
+    }
+  }
+  catalogue_.keep_range(settings.catalogue.first_identity, settings.catalogue.identities);
+}
+
+std::string Reader::bytes_of(const Entry& entry) const {
+  return entry.members.empty() ? read_file(catalogue_.root / entry.file, kLargestImageFile)
+                               : part_of(entry, kPicture).value();
+}
+
+std::optional<std::string> Reader::part_of(const Entry& entry, const Part& part) const {
+  for (const TarMember& member : entry.members) {
+    if (member.name == entry.key.name() + "." + part.member) return member.read();
+  }
+  if (!entry.members.empty()) return std::nullopt;
+  const fs::path picture = catalogue_.root / entry.file;
+  const fs::path folder = picture.parent_path();
+  for (const char* name : {part.folder, other_name(part)}) {
+    const fs::path path = folder.parent_path().parent_path() / name / folder.filename() /
+                          picture.filename().replace_extension(part.extension);
+    if (fs::exists(path)) return read_file(path, kLargestImageFile);
+  }
+  return std::nullopt;
+}
+
+// One dark image cannot tell how many bits the camera has, so the set decides.
+int Reader::bits_of_set() const {
+  std::call_once(*bits_found_, [this] {
+    for (const Entry& entry : witnesses_) {
+      try {
+        decode_image(bytes_of(entry), entry.file, [this](int bits) { return bits_ = std::max(bits_, bits); });
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is reported when its turn comes
+      }
+    }
+  });
+  return bits_;
+}
+
+void Reader::add_labels(const Entry& entry, Frame& frame) const {
+  const std::string name = (catalogue_.root / entry.file).string();
+  Sample& sample = frame.sample;
+  sample.origin = Origin::synthetic;
+  sample.key.seed = kPublishedSeed;
+  const std::optional<std::string> xml = part_of(entry, kAnnotation);
+  if (!xml) return;
+  const Geometry geometry = read_annotation(*xml, "the annotation of " + name, sample);
+  if (entry.crop) sample.content = Content::roi;
+  if (entry.crop || !geometry.landmarks || !part_of(entry, kShapeMask)) return;
+
+  Grey maps(frame.picture.size(), 0);
+  for (const auto& [part, layer] :
+       {std::pair{kShapeMask, kFinger}, {kPatternMask, kVein}, {kJointMask, kJoint}}) {
+    const std::optional<std::string> bytes = part_of(entry, part);
+    if (!bytes) continue;
+    const Grey mask = decode_image(*bytes, fmt::format("the {} of {}", part.folder, name));
+    if (mask.size() != maps.size())
+      throw Error(Error::Kind::read, "the {} of {} has another size than the image", part.folder, name);
+    fill(maps.view(), maps.view().all(), [before = maps.read(), mask = mask.view(), layer](int x, int y) {
+      return static_cast<std::uint8_t>(before(x, y) | (mask(x, y) > 127 ? layer : 0));
+    });
+  }
+  const Quad roi = geometry.roi ? *geometry.roi : roi_from(maps, *geometry.landmarks);
+  sample.labels.emplace(std::move(maps), *geometry.landmarks, roi);
+}
+
+Frame Reader::read(std::size_t number) const {
+  const Entry& entry = catalogue_.entries.at(number);
+  const auto bits = [this](int own) {
+    return stated_bits_ > 0 ? stated_bits_ : std::max(own, bits_of_set());
+  };
+  Frame frame{decode_image(bytes_of(entry), (catalogue_.root / entry.file).string(), bits),
+              {.key = entry.key, .content = entry.crop ? Content::roi : Content::image}};
+  if (catalogue_.labelled) {
+    add_labels(entry, frame);
+  } else {
+    frame.sample.finger = entry.finger;
+  }
+  if (frame.sample.file.empty()) frame.sample.file = as_text(entry.file);
+  return frame;
+}
+
+}  // namespace vein::dataset

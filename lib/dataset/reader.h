@@ -1,0 +1,54 @@
+#pragma once
+
+#include <mutex>
+
+#include "dataset/catalogue.h"
+
+namespace vein::dataset {
+
+struct ReaderSettings {
+  CatalogueSettings catalogue;
+  int bits = 0;
+  bool skip_damaged = false;
+
+  Properties properties() {
+    const Properties own{
+        {"bits", &bits, {0, 16}, "Bits in use in 16-bit images; 0 finds out from the set"},
+        {"skip-damaged",
+         &skip_damaged,
+         {},
+         "Name a file that cannot be read and go on, instead of failing",
+         Role::run},
+    };
+    return catalogue.properties() + own;
+  }
+};
+
+// Reads a data set's samples, on any thread and in any order.
+class Reader {
+ public:
+  explicit Reader(const ReaderSettings& settings);
+
+  const Catalogue& catalogue() const { return catalogue_; }
+  std::size_t size() const { return catalogue_.entries.size(); }
+  // Of the names of all fingers' images and the bytes of a few. It tells one set from another.
+  std::uint32_t checksum() const { return checksum_; }
+
+  // Throws an Error of the kind `read`, which names the file, if that is damaged.
+  Frame read(std::size_t number) const;
+
+ private:
+  std::string bytes_of(const Entry& entry) const;
+  std::optional<std::string> part_of(const Entry& entry, const Part& part) const;
+  void add_labels(const Entry& entry, Frame& frame) const;
+  int bits_of_set() const;
+
+  Catalogue catalogue_;
+  std::vector<Entry> witnesses_;  // spread evenly over all fingers, whichever are read
+  std::uint32_t checksum_ = 0;
+  int stated_bits_;
+  std::unique_ptr<std::once_flag> bits_found_ = std::make_unique<std::once_flag>();
+  mutable int bits_ = 0;
+};
+
+}  // namespace vein::dataset

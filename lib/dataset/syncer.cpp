@@ -1,0 +1,50 @@
+#include "dataset/syncer.h"
+
+namespace vein::dataset {
+
+Syncer::Syncer(const Workspace& workspace)
+    : workspace_(workspace), thread_([this](const std::stop_token& stop) { work(stop); }) {}
+
+void Syncer::sync_soon(std::map<fs::path, std::string> afterwards) {
+  const std::scoped_lock lock(mutex_);
+  if (failure_) std::rethrow_exception(failure_);
+  afterwards_.merge(afterwards);
+  if (!std::exchange(due_, true)) changed_.notify_one();
+}
+
+void Syncer::flush() {
+  sync();
+  sync_file_system(workspace_.root());
+  const std::scoped_lock lock(mutex_);
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+void Syncer::sync() {
+  const std::scoped_lock one_at_a_time(syncing_);
+  std::unique_lock lock(mutex_);
+  due_ = false;
+  const std::map<fs::path, std::string> files = std::exchange(afterwards_, {});
+  lock.unlock();
+  try {
+    sync_file_system(workspace_.root());
+    for (const auto& [path, text] : files) {
+      make_folders(path.parent_path());
+      write_whole(path, workspace_.temporary(), text);
+    }
+  } catch (const std::exception&) {
+    lock.lock();
+    failure_ = std::current_exception();
+  }
+}
+
+void Syncer::work(const std::stop_token& stop) {
+  for (std::unique_lock lock(mutex_); changed_.wait(lock, stop, [this] { return due_; });) {
+    changed_.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
+    if (stop.stop_requested()) return;
+    lock.unlock();
+    sync();
+    lock.lock();
+  }
+}
+
+}  // namespace vein::dataset

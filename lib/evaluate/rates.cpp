@@ -1,0 +1,90 @@
+#include "evaluate/rates.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "core/random.h"
+
+namespace vein::evaluate {
+
+Draws draw_fingers(int fingers, int resamples) {
+  Draws draws{std::vector(fingers, 1)};
+  for (int i = 0; i < resamples; ++i) {
+    Random random = Random(0).at("fingers").at(i);
+    std::vector<int>& weights = draws.emplace_back(fingers, 0);
+    for (int pick = 0; pick < fingers; ++pick) ++weights[random.integer(0, fingers - 1)];
+  }
+  return draws;
+}
+
+std::pair<double, double> Rate::interval() const {
+  std::vector<double> sorted(draws.begin() + 1, draws.end());
+  std::erase_if(sorted, [](double rate) { return std::isnan(rate); });
+  if (sorted.empty()) return {NAN, NAN};
+  std::ranges::sort(sorted);
+  const std::size_t tail = sorted.size() / 40;
+  return {sorted[tail], sorted[sorted.size() - 1 - tail]};
+}
+
+Rate Rate::operator-(const Rate& other) const {
+  Rate difference = *this;
+  std::ranges::transform(draws, other.draws, difference.draws.begin(), std::minus());
+  return difference;
+}
+
+Verification::Verification(std::vector<Score> scores)
+    : scores_(std::move(scores)), impostors_(std::ranges::count(scores_, false, &Score::genuine)) {
+  std::ranges::sort(scores_, std::greater(), &Score::similarity);
+}
+
+std::vector<OperatingPoint> Verification::roc(std::span<const int> weights) const {
+  std::vector<OperatingPoint> points{{0, 0}};
+  points.reserve(scores_.size() + 1);
+  OperatingPoint accepted{0, 0};
+  for (std::size_t i = 0; i < scores_.size(); ++i) {
+    const Score& score = scores_[i];
+    const int weight = weights[score.enrolled_finger];
+    if (score.genuine()) {
+      accepted.tar += weight;
+    } else {
+      accepted.far += weight * weights[score.probe_finger];
+    }
+    if (i + 1 == scores_.size() || scores_[i + 1].similarity != score.similarity) points.push_back(accepted);
+  }
+  if (accepted.far == 0 || accepted.tar == 0) return {};
+  for (OperatingPoint& point : points) point = {point.far / accepted.far, point.tar / accepted.tar};
+  return points;
+}
+
+bool Verification::supports(double far) const { return static_cast<double>(impostors_) * far >= 10 - 1e-9; }
+
+double equal_error_rate(const std::vector<OperatingPoint>& roc) {
+  if (roc.empty()) return NAN;
+  const auto excess = [](const OperatingPoint& point) { return point.far + point.tar - 1; };
+  const auto after = std::ranges::lower_bound(roc, 0.0, {}, excess);
+  const auto before = std::prev(after);
+  return std::lerp(before->far, after->far, excess(*before) / (excess(*before) - excess(*after)));
+}
+
+double tar_at(const std::vector<OperatingPoint>& roc, double far) {
+  return roc.empty()
+             ? NAN
+             : std::prev(std::ranges::upper_bound(roc, far * (1 + 1e-12), {}, &OperatingPoint::far))->tar;
+}
+
+Rate share_within_rank(const std::vector<Search>& searches, int rank, const Draws& draws) {
+  Rate rate;
+  for (const std::vector<int>& weights : draws) {
+    double found = 0;
+    double all = 0;
+    for (const Search& search : searches) {
+      all += weights[search.finger];
+      found += search.rank <= rank ? weights[search.finger] : 0;
+    }
+    rate.draws.push_back(all > 0 ? found / all : NAN);
+  }
+  return rate;
+}
+
+}  // namespace vein::evaluate

@@ -1,0 +1,69 @@
+// Recognition rates, with intervals from resampling fingers. Scores of one finger are far from independent,
+// so resampling pairs would give intervals that are much too narrow.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace vein::evaluate {
+
+// How often each finger is drawn. The first draw is the set itself. All rates of a set use the same draws, so
+// their differences are paired.
+using Draws = std::vector<std::vector<int>>;
+
+Draws draw_fingers(int fingers, int resamples);
+
+// A rate in each draw. It is NaN in a draw that lacks the pairs for it.
+struct Rate {
+  std::vector<double> draws;
+
+  double value() const { return draws.front(); }
+  // The middle 95% of the resamples.
+  std::pair<double, double> interval() const;
+  Rate operator-(const Rate& other) const;
+};
+
+struct Score {
+  float similarity;
+  int enrolled_finger;
+  int probe_finger;
+
+  bool genuine() const { return enrolled_finger == probe_finger; }
+};
+
+struct OperatingPoint {
+  double far;
+  double tar;
+};
+
+// A pair is accepted if it scores at least the threshold, and every distinct score is a threshold.
+class Verification {
+ public:
+  explicit Verification(std::vector<Score> scores);
+
+  // From (0, 0) to (1, 1). Empty if `weights` leave no genuine or no impostor pair.
+  std::vector<OperatingPoint> roc(std::span<const int> weights) const;
+  // A FAR needs enough impostor pairs for ten false accepts.
+  bool supports(double far) const;
+
+ private:
+  std::vector<Score> scores_;  // from the highest
+  std::size_t impostors_;
+};
+
+// Where the straight line between two neighbouring points of the ROC has FAR = 1 - TAR.
+double equal_error_rate(const std::vector<OperatingPoint>& roc);
+
+// The highest TAR of a threshold whose FAR is at most `far`.
+double tar_at(const std::vector<OperatingPoint>& roc, double far);
+
+// One probe's search of the gallery.
+struct Search {
+  int finger;
+  int rank;  // from 1; another finger with an equal score comes first
+};
+
+Rate share_within_rank(const std::vector<Search>& searches, int rank, const Draws& draws);
+
+}  // namespace vein::evaluate

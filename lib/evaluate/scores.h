@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+
+#include "core/sample.h"
+#include "evaluate/matchers.h"
+#include "evaluate/protocol.h"
+#include "evaluate/rates.h"
+
+namespace vein::evaluate {
+
+// A real or synthetic ROI of kMatchSize, with any virtual samples that were stored beside it.
+struct Original {
+  Key key;
+  Grey roi;
+  std::vector<Grey> virtual_samples;
+};
+
+// The templates of an enrolled image that count: those from `first` up to `end`. The original is number 0.
+struct Fusion {
+  int first = 0;
+  int end = 1;
+  bool search = false;
+};
+
+// Each pair's similarity to each template of its enrolled image.
+class Scores {
+ public:
+  using MakeVirtual = std::function<std::vector<Grey>(const Original&)>;
+
+  // `pairs` are sorted. With `search` false, no Fusion may ask for it.
+  Scores(const Matcher& matcher, const std::vector<Original>& images, const MakeVirtual& virtual_samples,
+         std::vector<Pair> pairs, bool search, int threads);
+
+  int templates() const { return templates_; }
+  // The highest over the templates.
+  float operator()(Pair pair, const Fusion& fusion) const;
+
+  std::vector<Score> verification(const Protocol& protocol, const Fusion& fusion) const;
+  std::vector<Search> identification(const Protocol& protocol, const Fusion& fusion) const;
+
+ private:
+  std::vector<Pair> pairs_;
+  std::vector<std::vector<std::array<float, 2>>>
+      scores_;  // by pair and template: as it lies, and after a search
+  int templates_ = 1;
+};
+
+}  // namespace vein::evaluate

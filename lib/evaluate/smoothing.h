@@ -1,0 +1,21 @@
+#pragma once
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/opencv.h"
+
+namespace vein::evaluate {
+
+// Grey levels as floats, so that smoothing leaves no ties between neighbours.
+inline cv::Mat1f smoothed(GreyView picture, double sigma) {
+  cv::Mat1f levels = as_mat(picture);
+  cv::GaussianBlur(levels, levels, {0, 0}, sigma, sigma, cv::BORDER_REPLICATE);
+  return levels;
+}
+
+// The level at (x, y), or at the nearest pixel inside.
+inline float level_near(const cv::Mat1f& levels, int x, int y) {
+  return levels(std::clamp(y, 0, levels.rows - 1), std::clamp(x, 0, levels.cols - 1));
+}
+
+}  // namespace vein::evaluate

@@ -1,0 +1,191 @@
+#include "evaluate/study.h"
+
+#include <fmt/format.h>
+
+#include "core/parallel.h"
+#include "evaluate/comparison.h"
+#include "flow/sampling.h"
+#include "flow/virtual_samples.h"
+
+namespace vein::evaluate {
+namespace {
+
+using nlohmann::json;
+
+constexpr int kResamples = 1000;
+constexpr int kDeepestRank = 20;
+constexpr int kBins = 200;
+constexpr std::array kFars{1e-1, 1e-2, 1e-3, 1e-4, 1e-5};
+
+json to_json(const Rate& rate) {
+  const auto [low, high] = rate.interval();
+  return {{"value", rate.value()}, {"low", low}, {"high", high}};
+}
+
+Scores::MakeVirtual displacing(std::vector<flow::Displacement> displacements) {
+  return [displacements = std::move(displacements)](const Original& image) {
+    std::vector<Grey> samples;
+    samples.reserve(displacements.size());
+    for (const flow::Displacement& by : displacements) samples.push_back(flow::displaced(image.roi, by));
+    return samples;
+  };
+}
+
+std::vector<Grey> stored(const Original& image) {
+  std::vector<Grey> samples;
+  samples.reserve(image.virtual_samples.size());
+  for (const Grey& sample : image.virtual_samples) samples.emplace_back(sample.view());
+  return samples;
+}
+
+json histograms(const std::vector<Score>& scores) {
+  std::array counts{std::vector(kBins, 0), std::vector(kBins, 0)};
+  for (const Score& score : scores)
+    ++counts.at(score.genuine())[std::min(static_cast<int>(score.similarity * kBins), kBins - 1)];
+  return {{"impostor", counts[0]}, {"genuine", counts[1]}};
+}
+
+// One matcher's rates under one fusion.
+struct Condition {
+  Rate eer;
+  Rate rank1;
+  json results;
+};
+
+Condition measure(const Study& study, const Scores& scores, const Fusion& fusion, const Draws& draws) {
+  const std::vector<Score> pairs = scores.verification(study.protocol, fusion);
+  const Verification verification(pairs);
+  std::vector<double> fars;
+  std::ranges::copy_if(kFars, std::back_inserter(fars),
+                       [&](double far) { return verification.supports(far); });
+  Rate eer{std::vector(draws.size(), 0.0)};
+  std::vector<Rate> tars(fars.size(), eer);
+  parallel_for(draws.size(), study.threads, [&](std::size_t draw) {
+    const std::vector<OperatingPoint> roc = verification.roc(draws[draw]);
+    eer.draws[draw] = equal_error_rate(roc);
+    for (std::size_t i = 0; i < fars.size(); ++i) tars[i].draws[draw] = tar_at(roc, fars[i]);
+  });
+  const std::vector<Search> searches = scores.identification(study.protocol, fusion);
+  const Rate rank1 = share_within_rank(searches, 1, draws);
+
+  json results{{"shift_search", fusion.search}, {"virtual_samples", fusion.end > 1},
+               {"eer", to_json(eer)},           {"rank1", to_json(rank1)},
+               {"tar", json::array()},          {"histograms", histograms(pairs)}};
+  for (std::size_t i = 0; i < fars.size(); ++i)
+    results["tar"].emplace_back(to_json(tars[i]))["far"] = fars[i];
+  const std::vector<OperatingPoint> roc = verification.roc(draws.front());
+  for (int step = 0; step == 0 || verification.supports(std::pow(10, -0.1 * step)); ++step) {
+    const double far = std::pow(10, -0.1 * step);
+    results["roc"].push_back({far, tar_at(roc, far)});
+  }
+  for (int rank = 1; rank <= std::min(study.protocol.fingers(), kDeepestRank); ++rank) {
+    results["cmc"].push_back(share_within_rank(searches, rank, {draws.front()}).value());
+  }
+  return {std::move(eer), rank1, std::move(results)};
+}
+
+}  // namespace
+
+json Study::describe() const {
+  const auto genuine = std::ranges::count_if(protocol.verification, [this](Pair pair) {
+    return protocol.finger_of[pair.enrolled] == protocol.finger_of[pair.probe];
+  });
+  std::vector<int> shots(protocol.fingers());
+  for (const int finger : protocol.finger_of) ++shots[finger];
+  std::size_t searches = 0;
+  for (const Round& round : protocol.identification) searches += round.probes.size();
+  return {{"fingers", protocol.fingers()},
+          {"fingers_with_one_image", std::ranges::count(shots, 1)},
+          {"images", images.size()},
+          {"genuine_pairs", genuine},
+          {"impostor_pairs", std::ssize(protocol.verification) - genuine},
+          {"enrolments", protocol.identification.size()},
+          {"searches", searches},
+          {"resamples", kResamples}};
+}
+
+Scores Study::score(const Matcher& matcher) const {
+  return {matcher,
+          images,
+          variations ? displacing(flow::displacements_at(*variations, kMatchSize)) : stored,
+          protocol.all_pairs(),
+          true,
+          threads};
+}
+
+json Study::rates(const Scores& scores) const {
+  const Draws draws = draw_fingers(protocol.fingers(), kResamples);
+  json conditions = json::array();
+  for (const bool search : {true, false}) {
+    const Condition alone = measure(*this, scores, {0, 1, search}, draws);
+    conditions.push_back(alone.results);
+    if (scores.templates() == 1) continue;
+    Condition fused = measure(*this, scores, {0, scores.templates(), search}, draws);
+    fused.results.update({{"eer_change", to_json(fused.eer - alone.eer)},
+                          {"rank1_change", to_json(fused.rank1 - alone.rank1)}});
+    conditions.push_back(std::move(fused.results));
+  }
+  return conditions;
+}
+
+json Study::shares(const Scores& scores) const {
+  const Draws draws = draw_fingers(protocol.fingers(), kResamples);
+  const auto rank1 = [&](int first, int end) {
+    return to_json(share_within_rank(scores.identification(protocol, {first, end}), 1, draws));
+  };
+  json rows = json::array();
+  for (int i = 1; i < scores.templates(); ++i) {
+    json& row = rows.emplace_back(json{{"sample", i},
+                                       {"alone", rank1(i, i + 1)},
+                                       {"with_earlier", rank1(1, i + 1)},
+                                       {"with_earlier_and_original", rank1(0, i + 1)}});
+    if (!variations) continue;
+    const flow::Displacement by = flow::displacements_at(*variations, kMatchSize).at(i - 1);
+    row["displacement"] = {by.x, by.y};
+  }
+  return rows;
+}
+
+json Study::sweep(const Matcher& matcher) const {
+  json rows = json::array();
+  if (!variations || variations->learnt.pairs() == 0) return rows;
+  const flow::Learnt& learnt = variations->learnt;
+  const auto count = static_cast<int>(variations->displacements.size());
+  std::vector<std::pair<std::string, std::vector<flow::Displacement>>> samplings{
+      {"as given", variations->displacements}, {"paper", flow::sample(learnt, flow::Sampling::paper, count)}};
+  for (int step = 2; step <= 8; ++step)
+    samplings.emplace_back(fmt::format("step {}", step), flow::thin_by_x(learnt, {step}));
+
+  const Draws draws = draw_fingers(protocol.fingers(), kResamples);
+  std::optional<Rate> given;
+  for (auto& [name, displacements] : samplings) {
+    const flow::Variations sampled{.size = variations->size, .displacements = std::move(displacements)};
+    const Scores scores(matcher, images, displacing(flow::displacements_at(sampled, kMatchSize)),
+                        protocol.identification_pairs(), false, threads);
+    const Rate rank1 = share_within_rank(scores.identification(protocol, {0, scores.templates()}), 1, draws);
+    if (!given) given = rank1;
+    rows.push_back({{"sampling", name},
+                    {"samples", scores.templates() - 1},
+                    {"rank1", to_json(rank1)},
+                    {"rank1_change", to_json(rank1 - *given)}});
+  }
+  return rows;
+}
+
+std::string Study::score_table(const Scores& scores) const {
+  std::string table =
+      "enrolled,probe,genuine,verification,searched,searched_virtual,aligned,aligned_virtual\n";
+  std::vector<Pair> verified = protocol.verification;
+  std::ranges::sort(verified);
+  for (const Pair& pair : protocol.all_pairs()) {
+    const int all = scores.templates();
+    table += fmt::format("{},{},{:d},{:d},{},{},{},{}\n", images[pair.enrolled].key.name(),
+                         images[pair.probe].key.name(),
+                         protocol.finger_of[pair.enrolled] == protocol.finger_of[pair.probe],
+                         std::ranges::binary_search(verified, pair), scores(pair, {0, 1, true}),
+                         scores(pair, {0, all, true}), scores(pair, {0, 1}), scores(pair, {0, all}));
+  }
+  return table;
+}
+
+}  // namespace vein::evaluate

@@ -1,0 +1,31 @@
+// SVSG's experiments on one set. The results are the JSON that docs/evaluate.md describes.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "evaluate/scores.h"
+#include "flow/variations.h"
+
+namespace vein::evaluate {
+
+struct Study {
+  std::vector<Original> images;
+  Protocol protocol;
+  // Virtual samples are made from these, or else are those stored with the images.
+  std::optional<flow::Variations> variations;
+  int threads = 1;
+
+  // The numbers of fingers, images and pairs.
+  nlohmann::json describe() const;
+  Scores score(const Matcher& matcher) const;
+  // Verification and identification, with and without the shift search and the virtual samples.
+  nlohmann::json rates(const Scores& scores) const;
+  // Table 2: rank-1 of each virtual sample alone, and of the first few together.
+  nlohmann::json shares(const Scores& scores) const;
+  // Figure 9: rank-1 for each way of sampling the learnt displacements.
+  nlohmann::json sweep(const Matcher& matcher) const;
+  // A row for each pair, with its score under each condition.
+  std::string score_table(const Scores& scores) const;
+};
+
+}  // namespace vein::evaluate

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/image.h"
+
+namespace vein::flow {
+
+constexpr int kCell = 3;  // the side of a cell, in pixels
+constexpr int kCells = 4;
+constexpr int kOrientations = 8;
+constexpr int kDescriptorBytes = kCells * kCells * kOrientations;
+// Added to a descriptor's squared length, so that a flat area does not have its noise scaled up.
+constexpr float kFlatEnergy = 400.0F;
+
+// A SIFT descriptor of length 255 for each pixel: rows of cells, then cells, then orientations.
+class SiftImage {
+ public:
+  explicit SiftImage(GreyView picture);
+
+  Size size() const { return {bytes_.width() / kDescriptorBytes, bytes_.height()}; }
+  const std::uint8_t* at(int x, int y) const { return &bytes_(x * kDescriptorBytes, y); }
+
+  // The next level of a pyramid: the rounded mean of each two by two descriptors.
+  SiftImage halved() const;
+
+ private:
+  explicit SiftImage(Size size) : bytes_({size.width * kDescriptorBytes, size.height}) {}
+
+  Grey bytes_;
+};
+
+}  // namespace vein::flow

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <mutex>
+
+#include "core/sample.h"
+#include "flow/variations.h"
+
+namespace vein::flow {
+
+// A checksum of an ROI, as Learnt::fingers holds them.
+std::uint32_t checksum(const Grey& roi);
+
+// Learns key displacements from ROIs as they come, in bounded memory. A shot is paired with the first shot of
+// its finger, as in the paper, and with a few others.
+class Learner {
+ public:
+  explicit Learner(Learnt start = {}) : learnt_(std::move(start)) {}
+
+  // Called in stream order. The work that it returns may run on any thread and in any order, and is empty if
+  // the ROI completes no pair.
+  std::function<void()> add(const Frame& roi);
+
+  Learnt learnt() const;
+
+ private:
+  using Shot = std::shared_ptr<const Grey>;
+
+  struct Finger {
+    std::string name;
+    Shot first;
+    std::vector<Shot> others;  // an even sample of the later shots
+    int later_shots = 0;
+  };
+
+  std::deque<Finger> recent_;
+  mutable std::mutex mutex_;  // guards what follows
+  Learnt learnt_;
+};
+
+}  // namespace vein::flow

@@ -1,0 +1,274 @@
+#include "flow/propagation.h"
+
+#include <numeric>
+#include <vector>
+
+#include "core/lanes.h"
+
+namespace vein::flow {
+namespace {
+
+// Sixteen bits are enough. Two descriptors differ by at most 2 * 255 * sqrt(128), and a message, which is
+// stored less its minimum, is at most kLargestJump.
+using Cost = std::uint16_t;
+constexpr int kLargestDistance = 5771;
+static_assert(5 * kLargestJump + kLargestDistance + 1000 < std::numeric_limits<Cost>::max());
+
+constexpr int kChunk = kWidestVector / sizeof(Cost);
+
+// Where a message comes from.
+enum Side { kLeft, kRight, kAbove, kBelow, kSides };
+constexpr std::array<Displacement, kSides> kTowards{{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
+
+// For each row of the picture, some lines of costs with a value for each column and spare room at both ends.
+class Lines {
+ public:
+  Lines(Size size, int count)
+      : count_(count),
+        costs_({(size.width + kChunk - 1) / kChunk * kChunk + kChunk, size.height * count + 2}, 0) {}
+
+  Cost* operator()(int y, int line = 0) { return costs_.view().row(y * count_ + line + 1); }
+  std::ptrdiff_t stride() const { return costs_.width(); }
+
+ private:
+  int count_;
+  Image<Cost> costs_;
+};
+
+int distance(const std::uint8_t* a, const std::uint8_t* b) {
+  int sum = 0;
+  for (int i = 0; i < kDescriptorBytes; ++i) sum += std::abs(a[i] - b[i]);
+  return sum;
+}
+
+int component(Displacement displacement, int layer) { return layer == 0 ? displacement.x : displacement.y; }
+
+template <int kReach>
+class Propagation {
+ public:
+  Propagation(const Flow& guess, double gamma)
+      : guess_(guess),
+        size_(guess.size()),
+        data_(size_, kLabels * kLabels),
+        layers_{Layer(size_), Layer(size_)},
+        sideways_({size_.width, 1}, 2 * kLabels) {
+    for (int layer = 0; layer < 2; ++layer) prepare(layer, gamma);
+  }
+
+  // Eq. 1, cut off at its median. A match beyond the picture's edge costs that median.
+  void compare(const SiftImage& first, const SiftImage& second) {
+    std::vector<int> counts(kLargestDistance + 1);
+    for (int y = 0; y < size_.height; ++y) {
+      for (int x = 0; x < size_.width; ++x) {
+        for (int label = 0; label < kLabels * kLabels; ++label) {
+          const int to_x = x + guess_(x, y).x + label % kLabels - kReach;
+          const int to_y = y + guess_(x, y).y + label / kLabels - kReach;
+          int cost = kLargestDistance;
+          if (to_x >= 0 && to_x < size_.width && to_y >= 0 && to_y < size_.height) {
+            cost = lesser(distance(first.at(x, y), second.at(to_x, to_y)), cost);
+            ++counts[cost];
+          }
+          data_(y, label)[x] = static_cast<Cost>(cost);
+        }
+      }
+    }
+    std::partial_sum(counts.begin(), counts.end(), counts.begin());
+    const auto median =
+        static_cast<Cost>(std::ranges::lower_bound(counts, (counts.back() + 1) / 2) - counts.begin());
+    std::transform(data_(0), data_(size_.height), data_(0),
+                   [median](Cost cost) { return lesser(cost, median); });
+  }
+
+  template <class V>
+  void sweep(bool downwards) {
+    for (int step = 0; step < size_.height; ++step) {
+      const int y = downwards ? step : size_.height - 1 - step;
+      send_row<V, 0>(y);
+      send_row<V, 1>(y);
+    }
+  }
+
+  template <class V>
+  Flow decide() {
+    Flow flow(size_);
+    for (int y = 0; y < size_.height; ++y) {
+      for (int x = 0; x < size_.width; x += V::kCount) {
+        const std::array beliefs{belief<V, 0>(x, y), belief<V, 1>(x, y)};
+        for (int lane = 0; lane < lesser(V::kCount, size_.width - x); ++lane) {
+          const auto best = [lane](const Costs<V>& costs) {
+            const auto lowest =
+                std::ranges::min_element(costs, {}, [lane](const V& cost) -> Cost { return cost.v[lane]; });
+            return static_cast<int>(lowest - costs.begin()) - kReach;
+          };
+          const Displacement centre = guess_(x + lane, y);
+          flow(x + lane, y) = {centre.x + best(beliefs[0]), centre.y + best(beliefs[1])};
+        }
+      }
+    }
+    return flow;
+  }
+
+ private:
+  static constexpr int kLabels = 2 * kReach + 1;
+  static_assert(kAlpha * (kLabels - 1) <= kLargestJump, "within one window no jump is cut off");
+
+  template <class V>
+  using Costs = std::array<V, kLabels>;
+
+  struct Layer {
+    explicit Layer(Size size)
+        : heard(size, kSides * kLabels), range(size, kLabels), offsets(size, kSides), uneven(size, kSides) {}
+
+    Lines heard;    // the message from each side
+    Lines range;    // eq. 2
+    Lines offsets;  // this pixel's guess less that of its neighbour on each side, modulo 2^16
+    Lines uneven;   // for each chunk of columns, whether any of those is not zero
+  };
+
+  void prepare(int index, double gamma) {
+    Layer& layer = layers_[index];
+    for (int y = 0; y < size_.height; ++y) {
+      for (int x = 0; x < size_.width; ++x) {
+        const int centre = component(guess_(x, y), index);
+        for (int label = 0; label < kLabels; ++label) {
+          layer.range(y, label)[x] = static_cast<Cost>(gamma * std::abs(centre + label - kReach));
+        }
+        for (int side = 0; side < kSides; ++side) {
+          const Displacement other = guess_(limit(x + kTowards[side].x, 0, size_.width - 1),
+                                            limit(y + kTowards[side].y, 0, size_.height - 1));
+          const auto offset = static_cast<Cost>(centre - component(other, index));
+          layer.offsets(y, side)[x] = offset;
+          layer.uneven(y, side)[x / kChunk] |= offset;
+        }
+      }
+    }
+  }
+
+  template <class V>
+  V load(const Cost* first_line, int line) const {
+    return V::load(first_line + line * data_.stride());
+  }
+
+  // What a pixel knows within one layer.
+  template <class V>
+  Costs<V> within(Layer& layer, int x, int y) {
+    Costs<V> sum;
+    for (int label = 0; label < kLabels; ++label) {
+      sum[label] = load<V>(layer.range(y) + x, label);
+      for (int side = 0; side < kSides; ++side)
+        sum[label] = sum[label] + load<V>(layer.heard(y) + x, side * kLabels + label);
+    }
+    return sum;
+  }
+
+  template <class V>
+  static void lower_to_zero(Costs<V>& costs) {
+    V lowest = costs[0];
+    for (const V& cost : costs) lowest = least(lowest, cost);
+    for (V& cost : costs) cost = cost - lowest;
+  }
+
+  // That, and the message from the other layer, which passes through the data term.
+  template <class V, int kLayer>
+  Costs<V> belief(int x, int y) {
+    const Costs<V> other = within<V>(layers_[1 - kLayer], x, y);
+    const Cost* const data = data_(y) + x;
+    Costs<V> across;
+    for (int own = 0; own < kLabels; ++own) {
+      across[own] = V::all(std::numeric_limits<Cost>::max());
+      for (int label = 0; label < kLabels; ++label) {
+        const int line = kLayer == 0 ? label * kLabels + own : own * kLabels + label;
+        across[own] = least(across[own], other[label] + load<V>(data, line));
+      }
+    }
+    lower_to_zero(across);
+    Costs<V> sum = within<V>(layers_[kLayer], x, y);
+    for (int label = 0; label < kLabels; ++label) sum[label] = sum[label] + across[label];
+    return sum;
+  }
+
+  // Eq. 3 between two pixels with the same window: the distance transform of the L1 norm.
+  template <class V>
+  static void spread(Costs<V>& costs) {
+    const V alpha = V::all(kAlpha);
+    for (int label = 1; label < kLabels; ++label)
+      costs[label] = least(costs[label], costs[label - 1] + alpha);
+    for (int label = kLabels - 2; label >= 0; --label)
+      costs[label] = least(costs[label], costs[label + 1] + alpha);
+  }
+
+  // The same between windows that lie `offset` apart.
+  template <class V>
+  static void spread(Costs<V>& costs, const V& offset) {
+    std::array<V, 2 * kLabels - 1> jumps;
+    for (int step = 1 - kLabels; step < kLabels; ++step) {
+      const V apart = offset + V::all(static_cast<Cost>(step));
+      const V pixels = least(least(apart, V::all(0) - apart), V::all(kLargestJump / kAlpha));
+      jumps[step + kLabels - 1] = pixels * V::all(kAlpha);
+    }
+    const Costs<V> own = costs;
+    for (int to = 0; to < kLabels; ++to) {
+      costs[to] = own[0] + jumps[kLabels - 1 - to];
+      for (int from = 1; from < kLabels; ++from)
+        costs[to] = least(costs[to], own[from] + jumps[from - to + kLabels - 1]);
+    }
+  }
+
+  template <class V, int kLayer>
+  void send_row(int y) {
+    Layer& layer = layers_[kLayer];
+    const std::ptrdiff_t stride = data_.stride();
+    // Messages along the row wait in `sideways_` until all its pixels have sent.
+    const std::array<Cost*, kSides> destinations{
+        sideways_(0, kRight * kLabels) - 1, sideways_(0, kLeft * kLabels) + 1,
+        y > 0 ? layer.heard(y - 1, kBelow * kLabels) : nullptr,
+        y + 1 < size_.height ? layer.heard(y + 1, kAbove * kLabels) : nullptr};
+    for (int x = 0; x < size_.width; x += V::kCount) {
+      const Costs<V> known = belief<V, kLayer>(x, y);
+      for (int side = 0; side < kSides; ++side) {
+        if (destinations[side] == nullptr) continue;
+        Costs<V> message;
+        for (int label = 0; label < kLabels; ++label) {
+          message[label] = known[label] - load<V>(layer.heard(y) + x, side * kLabels + label);
+        }
+        if (layer.uneven(y, side)[x / kChunk] == 0) {
+          spread(message);
+        } else {
+          spread(message, V::load(layer.offsets(y, side) + x));
+        }
+        lower_to_zero(message);
+        for (int label = 0; label < kLabels; ++label)
+          message[label].store(destinations[side] + label * stride + x);
+      }
+    }
+    for (int label = 0; label < kLabels; ++label) sideways_(0, kRight * kLabels + label)[size_.width - 1] = 0;
+    std::copy(sideways_(0), sideways_(1), layer.heard(y));
+  }
+
+  const Flow& guess_;
+  Size size_;
+  Lines data_;
+  std::array<Layer, 2> layers_;
+  Lines sideways_;
+};
+
+}  // namespace
+
+template <int kReach>
+Flow propagate(const SiftImage& first, const SiftImage& second, const Flow& guess, double gamma,
+               int iterations) {
+  Propagation<kReach> propagation(guess, gamma);
+  Flow flow;
+  with_vectors([&](auto bytes) {
+    using V = Lanes<Cost, bytes>;
+    propagation.compare(first, second);
+    for (int i = 0; i < iterations; ++i) propagation.template sweep<V>(i % 2 == 0);
+    flow = propagation.template decide<V>();
+  });
+  return flow;
+}
+
+template Flow propagate<kWindow>(const SiftImage&, const SiftImage&, const Flow&, double, int);
+template Flow propagate<kTopWindow>(const SiftImage&, const SiftImage&, const Flow&, double, int);
+
+}  // namespace vein::flow

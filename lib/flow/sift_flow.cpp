@@ -1,0 +1,41 @@
+#include "flow/sift_flow.h"
+
+#include <map>
+#include <vector>
+
+#include "core/pixel_loop.h"
+#include "flow/propagation.h"
+
+namespace vein::flow {
+
+Flow sift_flow(GreyView first, GreyView second) {
+  if (first.size() != second.size()) throw std::invalid_argument("SIFT flow needs two pictures of one size");
+  std::vector<std::pair<SiftImage, SiftImage>> pyramid;
+  pyramid.emplace_back(SiftImage(first), SiftImage(second));
+  while (pyramid.size() < kLevels) {
+    pyramid.emplace_back(pyramid.back().first.halved(), pyramid.back().second.halved());
+  }
+  Flow flow(pyramid.back().first.size(), {});
+  for (int level = kLevels - 1; level >= 0; --level) {
+    const auto& [from, to] = pyramid[level];
+    const double gamma = std::ldexp(kGamma, level);
+    if (level == kLevels - 1) {
+      flow = propagate<kTopWindow>(from, to, flow, gamma, kTopIterations);
+      continue;
+    }
+    const Flow guess = make_image(from.size(), [coarse = flow.read()](int x, int y) {
+      return Displacement{2 * coarse(x / 2, y / 2).x, 2 * coarse(x / 2, y / 2).y};
+    });
+    flow = propagate<kWindow>(from, to, guess, gamma, kIterations);
+  }
+  return flow;
+}
+
+Displacement key_displacement(const Flow& flow) {
+  std::map<Displacement, int> counts;
+  for (const Displacement& displacement : flow.elements()) ++counts[displacement];
+  return std::ranges::min_element(counts, {},
+             [](const auto& entry) { return std::pair(-entry.second, entry.first.squared_length()); })->first;
+}
+
+}  // namespace vein::flow

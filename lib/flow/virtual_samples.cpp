@@ -1,0 +1,56 @@
+#include "flow/virtual_samples.h"
+
+#include "core/error.h"
+#include "core/pixel_loop.h"
+
+namespace vein::flow {
+namespace {
+
+struct Displace {
+  GreyView picture;
+  Displacement by;
+
+  VEIN_HOST_DEVICE std::uint8_t operator()(int x, int y) const {
+    return picture(limit(x - by.x, 0, picture.width - 1), limit(y - by.y, 0, picture.height - 1));
+  }
+};
+
+}  // namespace
+
+Grey displaced(const Grey& picture, Displacement by) {
+  return make_image(picture.size(), Displace{picture.view(), by});
+}
+
+std::vector<Displacement> displacements_at(const Variations& variations, Size size) {
+  const auto scaled = [](int value, int to, int from) {
+    return static_cast<int>(std::lround(1.0 * value * to / from));
+  };
+  std::vector<Displacement> displacements = variations.displacements;
+  for (Displacement& d : displacements) {
+    d = {scaled(d.x, size.width, variations.size.width), scaled(d.y, size.height, variations.size.height)};
+  }
+  return displacements;
+}
+
+std::vector<Frame> with_virtual_samples(const Variations& variations, Frame original) {
+  if (original.sample.key.variant != 0) {
+    throw Error(Error::Kind::input,
+                "{} is already a virtual sample. Use one siftflowaugment, and read only the originals",
+                original.sample.key.name());
+  }
+  const Size size = original.picture.size();
+  original.sample.variants = static_cast<int>(variations.displacements.size());
+  std::vector<Frame> family(1);
+  for (const Displacement& by : displacements_at(variations, size)) {
+    Sample sample = original.sample;
+    sample.key.variant = static_cast<int>(family.size());
+    sample.history.push_back({"displace", {{"x", by.x}, {"y", by.y}}});
+    const Warp shift(Affine::shift({static_cast<float>(by.x), static_cast<float>(by.y)}));
+    if (sample.labels) sample.labels = sample.labels->warped(shift, size, true);
+    family.push_back({displaced(original.picture, by), std::move(sample)});
+  }
+  family.front() = std::move(original);
+  return family;
+}
+
+}  // namespace vein::flow

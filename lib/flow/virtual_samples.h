@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/sample.h"
+#include "flow/variations.h"
+
+namespace vein::flow {
+
+// SVSG eq. 6: result(p + by) = picture(p). Where that leaves a gap, the picture's border repeats.
+Grey displaced(const Grey& picture, Displacement by);
+
+// The displacements, in whole pixels of a picture of `size`.
+std::vector<Displacement> displacements_at(const Variations& variations, Size size);
+
+// The original, and then a virtual sample for each displacement, with its labels moved.
+std::vector<Frame> with_virtual_samples(const Variations& variations, Frame original);
+
+}  // namespace vein::flow
