@@ -1,8 +1,10 @@
 # `./run benchmark` builds these.
 programs = []
 foreach name, needs : {
+  'live': [support],
   'perturb_element': [support, dependency('gstreamer-app-1.0', include_type: 'system')],
   'realism': [vein_torch, opencv],
+  'sift_flow': [scalar_flow],
   'stages': [vein_torch, torch],
 }
   programs += executable(name, name + '.cpp', dependencies: needs, build_by_default: false)

@@ -15,6 +15,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PROGRAMS = HERE.parent / "build" / "benchmarks"
+CAPTURES = Path(os.environ.get("VEIN_TEST_DATA", HERE.parent.parent / "shared" / "data")) / "mmcbnu"
+FRAME_INTERVAL_MS = 1000 / 30
 
 
 @dataclass
@@ -118,8 +120,41 @@ def scaling(scratch: Path) -> list[Result]:
     ]
 
 
+def sift_flow(_scratch: Path) -> list[Result]:
+    times = json.loads(output_of(PROGRAMS / "sift_flow", CAPTURES))
+    detail = (
+        f"{times['ours']:.1f} ms against {times['scalar']:.0f}; {times['equal']} of {times['pairs']} equal"
+    )
+    return [Result("SIFT flow's speed against the scalar reference", times["scalar"] / times["ours"], detail)]
+
+
+def live_on_one_core(scratch: Path, frames: int, pace: str) -> dict[str, float]:
+    core = str(min(os.sched_getaffinity(0)))
+    command = [PROGRAMS / "live", CAPTURES, Path(tempfile.mkdtemp(dir=scratch))]
+    results: dict[str, float] = json.loads(output_of("taskset", "-c", core, *command, str(frames), pace))
+    return results
+
+
+def live(scratch: Path) -> list[Result]:
+    got = live_on_one_core(scratch, 1200, "paced")
+    times = f"median {got['median']:.1f} ms, 99% {got['p99']:.1f}, worst {got['worst']:.1f}"
+    detail = f"{times}; {got['dropped']} dropped, {got['written']} written"
+    return [
+        Result("a live frame's 99th percentile over the interval", got["p99"] / FRAME_INTERVAL_MS, detail)
+    ]
+
+
+def live_memory(scratch: Path) -> list[Result]:
+    got = live_on_one_core(scratch, 100_000, "unpaced")
+    detail = f"{got['late_mib']:.1f} MiB against {got['early_mib']:.1f}; {got['written']} written"
+    return [
+        Result("memory after 100,000 live frames against 10,000", got["late_mib"] / got["early_mib"], detail)
+    ]
+
+
 BENCHMARKS: dict[str, Callable[[Path], list[Result]]] = {
-    benchmark.__name__: benchmark for benchmark in (whole_job, albumentations, growth, threads, scaling)
+    benchmark.__name__: benchmark
+    for benchmark in (whole_job, albumentations, growth, threads, scaling, sift_flow, live, live_memory)
 }
 
 

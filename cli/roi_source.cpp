@@ -11,9 +11,7 @@ namespace vein::cli {
 Properties RoiSource::options() {
   Properties all = reader.properties() + extraction.properties() +
                    Properties{{"threads", &threads, {0, 1024}, "Threads; 0 takes all cores"}};
-  std::erase_if(all, [](const Property& property) {
-    return std::set<std::string_view>{"location", "normalise"}.contains(property.name);
-  });
+  std::erase_if(all, [](const Property& property) { return property.name == std::string_view("location"); });
   return all;
 }
 

@@ -20,6 +20,7 @@ libvein = shared_library(
     'capture/edges.cpp',
     'capture/extraction.cpp',
     'capture/finger_finder.cpp',
+    'capture/normalisation.cpp',
     'capture/quality.cpp',
     'capture/selector.cpp',
     'capture/tissue.cpp',

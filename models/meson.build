@@ -1,2 +1,5 @@
-fs.copyfile('renderer.safetensors')
-install_data('renderer.safetensors', 'README.md', install_dir: models_dir)
+models = ['renderer.safetensors', 'variations.json']
+foreach model : models
+  fs.copyfile(model)
+endforeach
+install_data(models, 'README.md', install_dir: models_dir)

@@ -3,6 +3,19 @@ gtest = dependency('gtest', include_type: 'system', required: false, disabler: t
 gtest_main = dependency('gtest_main', include_type: 'system', required: false, disabler: true)
 rapidcheck = cpp.find_library('rapidcheck', required: false, disabler: true)
 
+# The benchmarks time it too, so it is optimised as the library is, but kept scalar.
+scalar_flow = declare_dependency(
+  link_with: static_library(
+    'scalar_flow',
+    'reference/scalar_flow.cpp',
+    cpp_args: '-fno-tree-vectorize',
+    dependencies: vein,
+    build_by_default: false,
+  ),
+  include_directories: '.',
+  dependencies: vein,
+)
+
 unit_tests = executable(
   'unit_tests',
   files(
@@ -10,22 +23,26 @@ unit_tests = executable(
     'unit/core_test.cpp',
     'unit/dataset_test.cpp',
     'unit/distance_test.cpp',
+    'unit/evaluate_test.cpp',
+    'unit/flow_test.cpp',
     'unit/model_test.cpp',
     'unit/optics_test.cpp',
     'unit/pose_test.cpp',
     'unit/render_test.cpp',
+    'unit/selector_test.cpp',
     'unit/topology_test.cpp',
     'unit/training_test.cpp',
     'unit/trigger_test.cpp',
   ),
   override_options: ['optimization=1'],
-  dependencies: [vein_torch, opencv, torch, gtest_main, rapidcheck],
+  dependencies: [vein_torch, scalar_flow, opencv, torch, gtest_main, rapidcheck],
   build_by_default: false,
 )
 
 element_tests = executable(
   'element_tests',
   files(
+    'elements/camera_test.cpp',
     'elements/contract_test.cpp',
     'elements/harness.cpp',
     'elements/labels_test.cpp',

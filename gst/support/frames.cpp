@@ -25,9 +25,9 @@ class Mapped {
   ~Mapped() { gst_video_frame_unmap(&frame_); }
 
   Grey bytes() const {
-    const int step = GST_VIDEO_FRAME_COMP_PSTRIDE(&frame_, 0);
-    if (step == 1) return Grey(rows());
-    return make_image(rows().size(), [rows = rows(), step](int x, int y) { return rows(x * step, y); });
+    // In the packed formats that we take, every second byte is luma.
+    if (GST_VIDEO_FRAME_COMP_PSTRIDE(&frame_, 0) == 1) return Grey(rows());
+    return make_image(rows().size(), [rows = rows()](int x, int y) { return rows(2 * x, y); });
   }
 
   Image<std::uint16_t> words() const {

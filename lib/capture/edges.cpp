@@ -5,6 +5,7 @@
 
 #include "capture/tissue.h"
 #include "core/opencv.h"
+#include "core/pixel_loop.h"
 
 namespace vein::capture {
 namespace {
@@ -50,21 +51,26 @@ std::vector<int> spine_of(const Lines& image) {
   }
   const cv::Vec2d fit = moments.inv() * pull;
   std::vector<int> spine(image.rows);
-  for (int line = 0; line < image.rows; ++line) spine[line] = std::clamp(cvRound(fit[0] + fit[1] * line), 2, image.cols - 3);
+  for (int line = 0; line < image.rows; ++line)
+    spine[line] = std::clamp(cvRound(fit[0] + fit[1] * line), 2, image.cols - 3);
   return spine;
 }
 
-// How well each place serves as the edge on one side. The finger's edge is the first strong fall outwards from
-// its spine; the lamps and walls of the rig lie beyond that.
+// How well each place serves as the edge on one side. The finger's edge is the first strong fall outwards
+// from its spine; the lamps and walls of the rig lie beyond that.
 Lines merit_of(const Lines& rise, const std::vector<int>& spine, int outwards) {
   Lines merit(rise.size(), -1.0F);
   for (int line = 0; line < rise.rows; ++line) {
-    const auto fall = [&](int i) { return static_cast<float>(-outwards) * rise(line, i); };
+    const auto fall = [rises = rise[line], sign = static_cast<float>(-outwards)](int i) {
+      return sign * rises[i];
+    };
+    float* const merits = merit[line];
     float passed = kStrongestVein;
     for (int i = spine[line], steps = 0; i >= 0 && i < rise.cols; i += outwards, ++steps) {
       if (steps > 2 * kStepReach) passed = std::max(passed, fall(i - (2 * kStepReach + 1) * outwards));
       const bool border = i == 0 || i == rise.cols - 1;
-      merit(line, i) = (border ? kBorderEdge : std::min(fall(i), 3 * kStrongestVein + 0.2F * fall(i))) - 1.5F * (passed - kStrongestVein);
+      merits[i] = (border ? kBorderEdge : std::min(fall(i), 3 * kStrongestVein + 0.2F * fall(i))) -
+                  1.5F * (passed - kStrongestVein);
     }
   }
   return merit;
@@ -83,16 +89,21 @@ Trace trace(const Lines& rise, const std::vector<int>& spine, int outwards) {
   };
   for (int line = 1; line < best.rows; ++line) {
     const float* const before = best[line - 1];
-    for (int i = 0; i < best.cols; ++i) {
-      best(line, i) += std::max(before[i], std::max(before[std::max(i - 1, 0)], before[std::min(i + 1, best.cols - 1)]) - kBendCost);
-    }
+    float* const here = best[line];
+    const int end = best.cols - 1;
+    for_each_pixel({1, 0, end, 1}, [before, here](int i, int) {
+      here[i] += greater(before[i], greater(before[i - 1], before[i + 1]) - kBendCost);
+    });
+    here[0] += std::max(before[0], before[1] - kBendCost);
+    here[end] += std::max(before[end], before[end - 1] - kBendCost);
   }
   const float* const last = best[best.rows - 1];
   int place = static_cast<int>(std::max_element(last, last + best.cols) - last);
   Trace path{std::vector<int>(best.rows), std::vector<float>(best.rows)};
   for (int line = best.rows - 1; line >= 0; --line) {
     path.places[line] = place;
-    if (place > 0 && place < best.cols - 1) path.strength[line] = static_cast<float>(-outwards) * rise(line, place);
+    if (place > 0 && place < best.cols - 1)
+      path.strength[line] = static_cast<float>(-outwards) * rise(line, place);
     if (line > 0) place = came_from(line, place);
   }
   return path;
@@ -106,7 +117,8 @@ struct Candidate {
   bool bright = true;
 };
 
-// The longest stretch of lines on which the finger shows, short gaps allowed. One edge of a bright finger may lie at the border; allowing that of a dark one would make a finger of the gap beside a lamp.
+// The longest stretch of lines on which the finger shows, short gaps allowed. One edge of a bright finger may
+// lie at the border; allowing that of a dark one would make a finger of the gap beside a lamp.
 void keep_longest_stretch(Candidate& found, int across) {
   const int count = static_cast<int>(found.low.places.size());
   int start = 0;
@@ -115,7 +127,8 @@ void keep_longest_stretch(Candidate& found, int across) {
   for (int line = 0; line < count; ++line) {
     const auto [weaker, stronger] = std::minmax(found.low.strength[line], found.high.strength[line]);
     const int width = found.high.places[line] - found.low.places[line];
-    const bool at_border = found.low.places[line] <= kStepReach || found.high.places[line] >= across - 1 - kStepReach;
+    const bool at_border =
+        found.low.places[line] <= kStepReach || found.high.places[line] >= across - 1 - kStepReach;
     if ((at_border && found.bright ? stronger : weaker) < kWeakestEdge || width < across / 8) continue;
     if (line - last_good > count / 8) {
       start = line;
@@ -130,14 +143,14 @@ void keep_longest_stretch(Candidate& found, int across) {
 }
 
 Candidate find_candidate(const Lines& lines, bool bright) {
- const Lines image = bright ? lines : Lines(1 - lines);
+  const Lines image = bright ? lines : Lines(1 - lines);
   Lines rise;
   const cv::Matx<float, 1, 2 * kStepReach + 1> kernel(-0.4F, -0.6F, 0.0F, 0.6F, 0.4F);
   cv::filter2D(image, rise, CV_32F, kernel, {-1, -1}, 0, cv::BORDER_REPLICATE);
   const std::vector<int> spine = spine_of(image);
   Candidate found{trace(rise, spine, -1), trace(rise, spine, 1)};
   found.bright = bright;
- keep_longest_stretch(found, image.cols);
+  keep_longest_stretch(found, image.cols);
   return found;
 }
 
@@ -145,10 +158,13 @@ Candidate find_candidate(const Lines& lines, bool bright) {
 bool finger_shaped(const Candidate& found, cv::Size working) {
   const int lines = found.lines.size();
   int area = 0;
-  for (int line = found.lines.start; line < found.lines.end; ++line) area += found.high.places[line] - found.low.places[line];
+  for (int line = found.lines.start; line < found.lines.end; ++line)
+    area += found.high.places[line] - found.low.places[line];
   const int middle = (found.lines.start + found.lines.end) / 2;
-  const bool central = found.low.places[middle] < 0.6 * working.width && found.high.places[middle] > 0.4 * working.width;
-  return central && lines >= 0.4 * working.height && area < lines * lines && found.score > 2 * kWeakestEdge * static_cast<float>(lines);
+  const bool central =
+      found.low.places[middle] < 0.6 * working.width && found.high.places[middle] > 0.4 * working.width;
+  return central && lines >= 0.4 * working.height && area < lines * lines &&
+         found.score > 2 * kWeakestEdge * static_cast<float>(lines);
 }
 
 // The edge on the frame's own pixels, between them: the centre of the steepest rise near `guess`.
@@ -157,7 +173,8 @@ float refine(GreyView frame, bool upright, int line, float guess, int reach, flo
   float moment = 0;
   float total = 0;
   const int near = static_cast<int>(std::lround(guess));
-  for (int i = std::max(near - reach, 1); i <= std::min(near + reach, (upright ? frame.width : frame.height) - 2); ++i) {
+  for (int i = std::max(near - reach, 1);
+       i <= std::min(near + reach, (upright ? frame.width : frame.height) - 2); ++i) {
     const float weight = square(std::max(sign * static_cast<float>(level(i + 1) - level(i - 1)), 0.0F));
     moment += weight * static_cast<float>(i);
     total += weight;
@@ -168,7 +185,8 @@ float refine(GreyView frame, bool upright, int line, float guess, int reach, flo
 Band band_of(const Candidate& found, GreyView frame, cv::Size working) {
   const int lines = found.upright ? frame.height : frame.width;
   const float along = static_cast<float>(lines) / static_cast<float>(working.height);
-  const float across = static_cast<float>(found.upright ? frame.width : frame.height) / static_cast<float>(working.width);
+  const float across =
+      static_cast<float>(found.upright ? frame.width : frame.height) / static_cast<float>(working.width);
   const int first = static_cast<int>(static_cast<float>(found.lines.start) * along);
   const int end = std::min(static_cast<int>(std::lround(static_cast<float>(found.lines.end) * along)), lines);
   const auto edge = [&](const Trace& path, float sign) {
@@ -176,7 +194,9 @@ Band band_of(const Candidate& found, GreyView frame, cv::Size working) {
     for (int line = first; line < end; ++line) {
       const int coarse = std::min(static_cast<int>(static_cast<float>(line) / along), working.height - 1);
       const int reach = path.strength[coarse] > 0 ? static_cast<int>(std::ceil(kStepReach * across)) : -1;
-      places(line - first) = refine(frame, found.upright, line, (static_cast<float>(path.places[coarse]) + 0.5F) * across - 0.5F, reach, found.bright ? sign : -sign);
+      places(line - first) =
+          refine(frame, found.upright, line, (static_cast<float>(path.places[coarse]) + 0.5F) * across - 0.5F,
+                 reach, found.bright ? sign : -sign);
     }
     cv::GaussianBlur(places, places, {0, 1}, along, 0.1, cv::BORDER_REPLICATE);
     return places;
@@ -194,7 +214,9 @@ Band band_of(const Candidate& found, GreyView frame, cv::Size working) {
 }  // namespace
 
 std::optional<Band> find_edges(GreyView frame, std::optional<bool> only_upright) {
-  const double shrink = std::min(1.0, static_cast<double>(kWorkingSide) / std::max(frame.width, frame.height));
+  const WithoutIpp quick;
+  const double shrink =
+      std::min(1.0, static_cast<double>(kWorkingSide) / std::max(frame.width, frame.height));
   const cv::Size size(cvRound(frame.width * shrink), cvRound(frame.height * shrink));
   if (std::min(size.width, size.height) < 16) return std::nullopt;
 
@@ -202,7 +224,8 @@ std::optional<Band> find_edges(GreyView frame, std::optional<bool> only_upright)
   cv::resize(as_mat(frame), small, size, 0, 0, cv::INTER_AREA);
   double brightest = 0;
   cv::minMaxLoc(small, nullptr, &brightest);
-  // The root lifts the edge of a dim finger; the floor keeps the noise of an empty frame from being lifted too.
+  // The root lifts the edge of a dim finger; the floor keeps the noise of an empty frame from being lifted
+  // too.
   cv::Mat1f image;
   small.convertTo(image, CV_32F, 1.0 / std::max(brightest, 64.0));
   cv::sqrt(image, image);
@@ -212,13 +235,14 @@ std::optional<Band> find_edges(GreyView frame, std::optional<bool> only_upright)
     if (upright != only_upright.value_or(upright)) continue;
     const Lines lines = upright ? image : Lines(image.t());
     for (const bool bright : {true, false}) {
-      Candidate found = find_candidate(lines, bright); found.upright = upright;
+      Candidate found = find_candidate(lines, bright);
+      found.upright = upright;
       if (found.score > best.score && finger_shaped(found, lines.size())) best = std::move(found);
     }
   }
   if (best.score == 0) return std::nullopt;
   Band band = band_of(best, frame, best.upright ? size : cv::Size(size.height, size.width));
-  return is_empty_slot(frame, band) ? std::nullopt : std::optional(std::move(band));
+  return holds_tissue(frame, band) ? std::optional(std::move(band)) : std::nullopt;
 }
 
 }  // namespace vein::capture

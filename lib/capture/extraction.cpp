@@ -1,29 +1,13 @@
 #include "capture/extraction.h"
 
-#include <numeric>
-
 #include "capture/tissue.h"
-#include "core/depth.h"
 #include "core/error.h"
+#include "core/opencv.h"
 #include "core/resample.h"
 #include "core/roi.h"
 
 namespace vein::capture {
 namespace {
-
-// Linear, between the levels that leave out the darkest and the brightest half percent.
-Grey normalised(const Grey& roi) {
-  std::array<int, 256> counts{};
-  for (int y = 0; y < roi.height(); ++y) {
-    for (int x = 0; x < roi.width(); ++x) ++counts[roi(x, y)];
-  }
-  std::partial_sum(counts.begin(), counts.end(), counts.begin());
-  const int tail = counts.back() / 200;
-  const auto black = static_cast<float>(std::ranges::upper_bound(counts, tail) - counts.begin());
-  const auto white =
-      static_cast<float>(std::ranges::lower_bound(counts, counts.back() - tail) - counts.begin());
-  return white > black ? stretched(roi.view(), black, white) : Grey(roi.view());
-}
 
 // Cuts along `corners`, and records them. Labels follow.
 Frame cut_along(Frame frame, const Quad& corners, Size size, Operation record) {
@@ -74,6 +58,7 @@ std::optional<Extracted> locate_and_cut(const ExtractionSettings& settings, Fram
 }  // namespace
 
 std::optional<Extracted> extract_roi(const ExtractionSettings& settings, Frame frame, Size size) {
+  const WithoutIpp quick;
   if (frame.sample.content == Content::maps) {
     throw Error(Error::Kind::input, "this frame is a vein map, not an image: put raganrender before veinroi");
   }
@@ -86,9 +71,11 @@ std::optional<Extracted> extract_roi(const ExtractionSettings& settings, Frame f
   if (!extracted) return extracted;
   Frame& roi = extracted->roi;
   roi.sample.content = Content::roi;
-  if (settings.normalise && std::ranges::count(roi.sample.history, "normalise", &Operation::name) == 0) {
-    roi.picture = normalised(roi.picture);
-    roi.sample.history.push_back({"normalise", {}, false});
+  if (settings.normalise != Normalisation::none &&
+      std::ranges::count(roi.sample.history, "normalise", &Operation::name) == 0) {
+    roi.picture = normalised(std::move(roi.picture), settings.normalise);
+    roi.sample.history.push_back(
+        {"normalise", {{"flatten", settings.normalise == Normalisation::flatten}}, false});
   }
   return extracted;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capture/finger_finder.h"
+#include "capture/normalisation.h"
 #include "core/property.h"
 #include "core/sample.h"
 
@@ -12,7 +13,7 @@ enum class Input { automatic, frames, rois };
 struct ExtractionSettings {
   Tip tip = Tip::automatic;
   Input input = Input::automatic;
-  bool normalise = true;
+  Normalisation normalise = Normalisation::flatten;
   double misalignment = 1.0;
 
   Properties properties() {
@@ -26,7 +27,10 @@ struct ExtractionSettings {
          Choice(&input, {"auto", "frames", "rois"}),
          {},
          "Whether the images are whole frames or already ROIs"},
-        {"normalise", &normalise, {}, "Stretch each ROI's grey levels over 0 to 255"},
+        {"normalise",
+         Choice(&normalise, {"flatten", "stretch", "none"}),
+         {},
+         "flatten divides the light out; stretch spreads the grey levels over 0 to 255"},
         {"misalignment",
          &misalignment,
          {0, 10},

@@ -75,8 +75,8 @@ std::pair<float, float> joint_columns(const FoundFinger& finger) {
   const cv::Mat1f stops = glow(finger);
   const int stride = std::max(stops.cols / 320, 1);
   // Nearer than this, both would sit on one bright joint.
- const int nearest = std::min(static_cast<int>(kShortestJointDistance * finger.width), stops.cols - 1);
- float best = -HUGE_VALF;
+  const int nearest = std::min(static_cast<int>(kShortestJointDistance * finger.width), stops.cols - 1);
+  float best = -HUGE_VALF;
   std::pair<float, float> columns;
   for (int proximal = 0; proximal < stops.cols; proximal += stride) {
     for (int distal = proximal + nearest; distal < stops.cols; distal += stride) {
@@ -96,8 +96,8 @@ void find_joints(FoundFinger& finger) {
   const auto [proximal, distal] = joint_columns(finger);
   const auto first = static_cast<float>(finger.first);
   const auto last = static_cast<float>(finger.last);
-  // With under three widths in view a joint lies at the frame's edge or beyond it, and is a guess. The frame is
-  // then the steadier guide.
+  // With under three widths in view a joint lies at the frame's edge or beyond it, and is a guess. The frame
+  // is then the steadier guide.
   const float roomy = smoothstep(2.7F, 3.1F, (last - first) / finger.width);
   const float span = mix(last - first, std::min(kRoiSpan * (distal - proximal), last - first), roomy);
   const float start = limit(0.5F * (proximal + distal - span), first, last - span);

@@ -58,6 +58,7 @@ float median(std::vector<float> values) {
 }  // namespace
 
 std::optional<Look> inspect(GreyView frame) {
+  const WithoutIpp quick;
   const std::optional<Band> band = find_edges(frame);
   if (!band) return std::nullopt;
   std::array<std::vector<float>, 2> rises;
@@ -95,6 +96,7 @@ std::optional<Look> inspect(GreyView frame) {
 // The shift that best explains the change (Lucas and Kanade), or, where no shift does, the change over the
 // slope.
 float motion(const Look& before, const Look& now) {
+  const WithoutIpp quick;
   if (before.thumbnail.size() != now.thumbnail.size()) return HUGE_VALF;
   const PlaneView a = before.thumbnail.view();
   const PlaneView b = now.thumbnail.view();

@@ -35,36 +35,44 @@ cv::Mat1f blurred(const cv::Mat1f& levels, double sigma) {
 bool has_texture(GreyView picture) {
   if (std::min(picture.width, picture.height) < 8) return false;
   const cv::Mat1f levels = thumbnail(picture);
-  // The second difference of the band leaves out a lamp's glow, which is close to a parabola.
+  // Taking out the smooth part three times over leaves nothing of a lamp's glow, except near the border.
   const cv::Mat1f near = blurred(levels, 1);
-  const cv::Mat1f band = near - blurred(levels, 2.5);
-  const double shading = median_size(band - blurred(band, 3));
-  // White noise alone gives a fifth of this.
-  const double grain = median_size(levels - near);
-  return shading > 0.35 * grain && shading > 0.001 * cv::mean(levels)[0] + 0.03;
+  cv::Mat1f band = near.clone();
+  for (int i = 0; i < 3; ++i) band -= blurred(band, 3);
+  const cv::Rect inner(kRows / 4, kRows / 4, std::max(levels.cols - kRows / 2, 1), kRows / 2);
+  const double shading = median_size(band(inner));
+  const double grain = median_size(cv::Mat1f(levels - near)(inner));
+  // White noise alone gives a quarter, and the grainiest of our real captures over a half.
+  return shading > 0.45 * grain && shading > 0.001 * cv::mean(levels)[0] + 0.03;
 }
 
 }  // namespace
 
-bool is_empty_slot(GreyView frame, const Band& band) {
-  std::vector<cv::Point2f> middle;
-  std::vector<float> half_widths;
-  for (std::size_t i = 0; i < band.centre.size(); ++i) {
-    if (band.half_width[i] == 0) continue;
-    middle.emplace_back(i, band.centre[i]);
-    half_widths.push_back(band.half_width[i]);
+bool holds_tissue(GreyView frame, const Band& band) {
+  // The middle of the band, straightened. Its ends may be rounded off.
+  std::vector<int> lines;
+  for (int i = 0; i < std::ssize(band.centre); ++i) {
+    if (band.half_width[i] > 0) lines.push_back(i);
   }
-  // The ends may be rounded off.
-  const auto inner = std::span(half_widths).subspan(half_widths.size() / 8, 3 * half_widths.size() / 4);
-  const auto [least, most] = std::ranges::minmax(inner);
-  if (most - least > 0.02F * most + 0.5F) return false;
-  const cv::Rect spine = cv::boundingRect(middle);
-  const int reach = static_cast<int>(0.7F * least);
-  const int centre = spine.y + spine.height / 2;
-  const int margin = spine.width / 8;
-  Rect inside{spine.x + margin, std::max(centre - reach, 0), spine.br().x - margin, std::min(centre + reach, band.upright ? frame.width : frame.height)};
-  if (band.upright) inside = {inside.top, inside.left, inside.bottom, inside.right};
-  return !has_texture(frame.part(inside));
+  const auto inner = std::span(lines).subspan(lines.size() / 8, 3 * lines.size() / 4);
+  cv::Mat1f half_widths;
+  for (const int line : inner) half_widths.push_back(band.half_width[line]);
+  const auto reach = static_cast<int>(0.7 * cv::mean(half_widths)[0]);
+  Grey middle({2 * reach + 1, static_cast<int>(inner.size())});
+  const int last = (band.upright ? frame.width : frame.height) - 1;
+  const std::ptrdiff_t step = band.upright ? 1 : frame.stride;
+  for (int y = 0; const int line : inner) {
+    const std::uint8_t* const start = band.upright ? frame.row(line) : frame.data + line;
+    const int first = static_cast<int>(band.centre[line]) - reach;
+    std::uint8_t* const out = middle.view().row(y++);
+    for (int x = 0; x <= 2 * reach; ++x) out[x] = start[limit(first + x, 0, last) * step];
+  }
+  if (has_texture(middle.view())) return true;
+
+  // Too much light hides the veins. The outline then tells: a slot in the rig is the same width all along.
+  cv::resize(half_widths, half_widths, {1, 6}, 0, 0, cv::INTER_AREA);
+  const auto [least, most] = std::minmax_element(half_widths.begin(), half_widths.end());
+  return median_size(as_mat(middle.view())) > 245 && *most - *least > 0.02F * *most + 0.5F;
 }
 
 bool is_all_tissue(GreyView picture) {
@@ -79,7 +87,9 @@ bool is_all_tissue(GreyView picture) {
   const double middle = median_size(levels.rowRange(kRows / 3, 2 * kRows / 3));
   const cv::Mat background =
       (high - low < 0.04 * middle + 2) & ((high < 0.45 * middle) | (low > std::min(1.8 * middle, 245.0)));
-  const auto lined = [&background](int first_row) { return cv::countNonZero(background.rowRange(first_row, first_row + 2)) > background.cols; };
+  const auto lined = [&background](int first_row) {
+    return cv::countNonZero(background.rowRange(first_row, first_row + 2)) > background.cols;
+  };
   return !lined(0) && !lined(kRows - 2);
 }
 

@@ -8,7 +8,7 @@ namespace vein::capture {
 // Whether a picture is already an ROI: long, shaded as tissue is, and with no background along its sides.
 bool is_all_tissue(GreyView picture);
 
-// Whether two edges are those of the rig: they are straight, and nothing between them is shaded as tissue is.
-bool is_empty_slot(GreyView frame, const Band& band);
+// Whether two edges are a finger's, and not those of a lamp or of a gap in the rig.
+bool holds_tissue(GreyView frame, const Band& band);
 
 }  // namespace vein::capture

@@ -21,6 +21,19 @@ Image<T> copy_of(const cv::Mat& mat) {
   return Image<T>(View<const T>{mat.ptr<T>(), mat.cols, mat.rows, static_cast<int>(mat.step1())});
 }
 
+// Keeps OpenCV from using Intel's IPP on this thread. On other processors IPP asks for the processor's name
+// in each call, which in a virtual machine costs more than the work on a small picture does.
+class WithoutIpp {
+ public:
+  WithoutIpp() { cv::ipp::setUseIPP(false); }
+  WithoutIpp(const WithoutIpp&) = delete;
+  WithoutIpp& operator=(const WithoutIpp&) = delete;
+  ~WithoutIpp() { cv::ipp::setUseIPP(before_); }
+
+ private:
+  bool before_ = cv::ipp::useIPP();
+};
+
 inline cv::Matx23f as_matrix(const Affine& a) { return {a.xx, a.xy, a.x0, a.yx, a.yy, a.y0}; }
 
 }  // namespace vein

@@ -1,5 +1,6 @@
 #include "evaluate/comparison.h"
 
+#include "core/opencv.h"
 #include "core/pixel_loop.h"
 
 namespace vein::evaluate {
@@ -13,6 +14,7 @@ using Words = std::vector<std::uint64_t>;
 
 Codes encode(const Matcher& matcher, GreyView roi) {
   if (roi.size() != kMatchSize) throw std::invalid_argument("matchers take ROIs of 240x80");
+  const WithoutIpp quick;
   return matcher.encode(roi);
 }
 
@@ -86,16 +88,18 @@ float Enrolled::similarity(const Probe& probe, int dx, int dy) const {
 
 float Enrolled::best_similarity(const Probe& probe) const {
   std::tuple<float, int, int> best{-1, 0, 0};
-  const auto search = [&](Rect shifts, int step) {
-    for (int dy = std::max(shifts.top, -kSearchY); dy <= std::min(shifts.bottom, kSearchY); dy += step) {
-      for (int dx = std::max(shifts.left, -kSearchX); dx <= std::min(shifts.right, kSearchX); dx += step) {
+  const auto search = [&](Rect shifts, Size step) {
+    for (int dy = std::max(shifts.top, -kSearchY); dy <= std::min(shifts.bottom, kSearchY);
+         dy += step.height) {
+      for (int dx = std::max(shifts.left, -kSearchX); dx <= std::min(shifts.right, kSearchX);
+           dx += step.width) {
         best = std::max(best, {similarity(probe, dx, dy), dx, dy});
       }
     }
   };
-  search({-kSearchX, -kSearchY, kSearchX, kSearchY}, 2);
+  search({-kSearchX, -kSearchY, kSearchX, kSearchY}, {4, 2});
   const auto [coarse, x, y] = best;
-  search({x - 1, y - 1, x + 1, y + 1}, 1);
+  search({x - 2, y - 1, x + 2, y + 1}, {1, 1});
   return std::get<0>(best);
 }
 

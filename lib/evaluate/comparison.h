@@ -30,7 +30,7 @@ class Enrolled {
 
   // From 0 to 1, with the probe moved by (dx, dy).
   float similarity(const Probe& probe, int dx = 0, int dy = 0) const;
-  // The best over every second shift, and then over the shifts around that one.
+  // The best over every fourth shift in x and every second in y, and then over the shifts around that one.
   float best_similarity(const Probe& probe) const;
 
  private:

@@ -17,9 +17,8 @@ constexpr int kLineReach = 10;
 
 // A bit for each neighbour that is at least as bright as the pixel.
 Codes compare_with(const cv::Mat1f& levels, const std::vector<cv::Point>& neighbours) {
-  cv::Mat1f padded;
-  cv::copyMakeBorder(levels, padded, kLineReach, kLineReach, kLineReach, kLineReach, cv::BORDER_REPLICATE);
-  const PlaneView around{&padded(kLineReach, kLineReach), levels.cols, levels.rows, padded.cols};
+  const Padded padded(levels, kLineReach);
+  const PlaneView around = padded.view();
   Codes codes({levels.cols, levels.rows}, 0);
   for (const cv::Point step : neighbours) {
     fill(codes.view(), codes.view().all(),

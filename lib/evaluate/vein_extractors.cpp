@@ -1,5 +1,6 @@
 #include "evaluate/vein_extractors.h"
 
+#include "core/pixel_loop.h"
 #include "core/random.h"
 #include "evaluate/smoothing.h"
 
@@ -133,15 +134,25 @@ Grey repeated_line_tracking(GreyView roi) {
 
 Grey gabor(GreyView roi) {
   constexpr int kDirections = 8;
-  const cv::Mat1f levels = as_mat(roi);
-  cv::Mat1f best(levels.size(), 0.0F);
+  constexpr int kReach = 8;
+  const Padded levels(as_mat(roi), kReach);
+  cv::Mat1f best(roi.height, roi.width, 0.0F);
   for (int i = 0; i < kDirections; ++i) {
-    cv::Mat1f kernel =
-        cv::getGaborKernel({25, 25}, 4, std::numbers::pi * i / kDirections, 16, 0.8, 0, CV_32F);
+    cv::Mat1f kernel = cv::getGaborKernel({2 * kReach + 1, 2 * kReach + 1}, 3,
+                                          std::numbers::pi * i / kDirections, 12, 0.75, 0, CV_32F);
     kernel = (cv::mean(kernel)[0] - kernel) / cv::norm(kernel, cv::NORM_L1);
-    cv::Mat1f response;
-    cv::filter2D(levels, response, CV_32F, kernel, {-1, -1}, 0, cv::BORDER_REPLICATE);
-    best = cv::max(best, response);
+    // cv::filter2D would go through a Fourier transform, which at this size is many times slower.
+    Plane response(roi.size(), 0.0F);
+    for (int dy = -kReach; dy <= kReach; ++dy) {
+      fill(response.view(), response.view().all(),
+           [sum = response.read(), in = levels.view(), taps = kernel[dy + kReach], dy](int x, int y) {
+             float total = sum(x, y);
+#pragma GCC unroll 17
+             for (int dx = -kReach; dx <= kReach; ++dx) total += taps[dx + kReach] * in(x + dx, y + dy);
+             return total;
+           });
+    }
+    best = cv::max(best, as_mat(response.view()));
   }
   return strongest(best, kVeinShare);
 }
@@ -162,20 +173,20 @@ Grey iuwt(GreyView roi) {
 Grey wide_line_detector(GreyView roi) {
   constexpr int kRadius = 7;
   constexpr float kBrighterBy = 1;
-  const cv::Mat1f levels = smoothed(roi, 1.5);
-  cv::Mat1f padded;
-  cv::copyMakeBorder(levels, padded, kRadius, kRadius, kRadius, kRadius, cv::BORDER_REPLICATE);
-  const cv::Mat1f threshold = levels + kBrighterBy;
-  cv::Mat1b brighter(levels.size(), 0);
-  int disc = 0;
-  for (int y = -kRadius; y <= kRadius; ++y) {
-    for (int x = -kRadius; x <= kRadius; ++x) {
-      if (x * x + y * y > kRadius * kRadius) continue;
-      cv::add(brighter, 1, brighter, padded({{x + kRadius, y + kRadius}, levels.size()}) > threshold);
-      ++disc;
+  const Padded levels(smoothed(roi, 1.5), kRadius);
+  Image<int> votes(roi.size(), 0);
+  for (int dy = -kRadius; dy <= kRadius; ++dy) {
+    for (int dx = -kRadius; dx <= kRadius; ++dx) {
+      if (dx * dx + dy * dy > kRadius * kRadius) continue;
+      fill(votes.view(), votes.view().all(),
+           [before = votes.read(), in = levels.view(), dx, dy](int x, int y) {
+             return before(x, y) + (in(x + dx, y + dy) > in(x, y) + kBrighterBy ? 1 : -1);
+           });
     }
   }
-  return copy_of<std::uint8_t>((brighter > 0.5 * disc) / 255);
+  return make_image(roi.size(), [votes = votes.read()](int x, int y) {
+    return static_cast<std::uint8_t>(votes(x, y) > 0);
+  });
 }
 
 }  // namespace vein::evaluate

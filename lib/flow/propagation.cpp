@@ -20,20 +20,27 @@ constexpr int kChunk = kWidestVector / sizeof(Cost);
 enum Side { kLeft, kRight, kAbove, kBelow, kSides };
 constexpr std::array<Displacement, kSides> kTowards{{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
 
-// For each row of the picture, some lines of costs with a value for each column and spare room at both ends.
+// Some lines of costs, each with a value for every pixel. All lines of a chunk of columns lie together, so
+// that they are read from one pointer at constant distances.
+template <int kLines>
 class Lines {
  public:
-  Lines(Size size, int count)
-      : count_(count),
-        costs_({(size.width + kChunk - 1) / kChunk * kChunk + kChunk, size.height * count + 2}, 0) {}
+  explicit Lines(Size size)
+      : costs_({(size.width + kChunk - 1) / kChunk * kChunk * kLines, size.height}, 0) {}
 
-  Cost* operator()(int y, int line = 0) { return costs_.view().row(y * count_ + line + 1); }
-  std::ptrdiff_t stride() const { return costs_.width(); }
+  Cost* operator()(int x, int y, int line = 0) {
+    return &costs_((x / kChunk * kLines + line) * kChunk + x % kChunk, y);
+  }
+  View<Cost> all() { return costs_.view(); }
 
  private:
-  int count_;
   Image<Cost> costs_;
 };
+
+template <class V>
+V load(const Cost* first_line, std::ptrdiff_t line) {
+  return V::load(first_line + line * kChunk);
+}
 
 int distance(const std::uint8_t* a, const std::uint8_t* b) {
   int sum = 0;
@@ -49,9 +56,9 @@ class Propagation {
   Propagation(const Flow& guess, double gamma)
       : guess_(guess),
         size_(guess.size()),
-        data_(size_, kLabels * kLabels),
+        data_(size_),
         layers_{Layer(size_), Layer(size_)},
-        sideways_({size_.width, 1}, 2 * kLabels) {
+        sideways_({size_.width + 2 * kChunk, 2 * kLabels}, 0) {
     for (int layer = 0; layer < 2; ++layer) prepare(layer, gamma);
   }
 
@@ -60,23 +67,24 @@ class Propagation {
     std::vector<int> counts(kLargestDistance + 1);
     for (int y = 0; y < size_.height; ++y) {
       for (int x = 0; x < size_.width; ++x) {
-        for (int label = 0; label < kLabels * kLabels; ++label) {
-          const int to_x = x + guess_(x, y).x + label % kLabels - kReach;
-          const int to_y = y + guess_(x, y).y + label / kLabels - kReach;
-          int cost = kLargestDistance;
-          if (to_x >= 0 && to_x < size_.width && to_y >= 0 && to_y < size_.height) {
-            cost = lesser(distance(first.at(x, y), second.at(to_x, to_y)), cost);
-            ++counts[cost];
+        const std::uint8_t* const own = first.at(x, y);
+        const Displacement corner{x + guess_(x, y).x - kReach, y + guess_(x, y).y - kReach};
+        Cost* line = data_(x, y);
+        for (int to_y = corner.y; to_y < corner.y + kLabels; ++to_y) {
+          for (int to_x = corner.x; to_x < corner.x + kLabels; ++to_x, line += kChunk) {
+            *line = kLargestDistance;
+            if (to_x < 0 || to_x >= size_.width || to_y < 0 || to_y >= size_.height) continue;
+            *line = static_cast<Cost>(lesser(distance(own, second.at(to_x, to_y)), kLargestDistance));
+            ++counts[*line];
           }
-          data_(y, label)[x] = static_cast<Cost>(cost);
         }
       }
     }
     std::partial_sum(counts.begin(), counts.end(), counts.begin());
     const auto median =
         static_cast<Cost>(std::ranges::lower_bound(counts, (counts.back() + 1) / 2) - counts.begin());
-    std::transform(data_(0), data_(size_.height), data_(0),
-                   [median](Cost cost) { return lesser(cost, median); });
+    fill(data_.all(), data_.all().all(),
+         [costs = data_.all(), median](int x, int y) { return lesser(costs(x, y), median); });
   }
 
   template <class V>
@@ -117,12 +125,15 @@ class Propagation {
 
   struct Layer {
     explicit Layer(Size size)
-        : heard(size, kSides * kLabels), range(size, kLabels), offsets(size, kSides), uneven(size, kSides) {}
+        : heard(size),
+          range(size),
+          offsets(size),
+          uneven({(size.width / kChunk + 1) * kSides, size.height}, 0) {}
 
-    Lines heard;    // the message from each side
-    Lines range;    // eq. 2
-    Lines offsets;  // this pixel's guess less that of its neighbour on each side, modulo 2^16
-    Lines uneven;   // for each chunk of columns, whether any of those is not zero
+    Lines<kSides * kLabels> heard;  // the message from each side
+    Lines<kLabels> range;           // eq. 2
+    Lines<kSides> offsets;          // this pixel's guess less that of its neighbour on each side, modulo 2^16
+    Image<Cost> uneven;             // for each chunk and side, whether any of those is not zero
   };
 
   void prepare(int index, double gamma) {
@@ -131,32 +142,29 @@ class Propagation {
       for (int x = 0; x < size_.width; ++x) {
         const int centre = component(guess_(x, y), index);
         for (int label = 0; label < kLabels; ++label) {
-          layer.range(y, label)[x] = static_cast<Cost>(gamma * std::abs(centre + label - kReach));
+          *layer.range(x, y, label) = static_cast<Cost>(gamma * std::abs(centre + label - kReach));
         }
         for (int side = 0; side < kSides; ++side) {
           const Displacement other = guess_(limit(x + kTowards[side].x, 0, size_.width - 1),
                                             limit(y + kTowards[side].y, 0, size_.height - 1));
           const auto offset = static_cast<Cost>(centre - component(other, index));
-          layer.offsets(y, side)[x] = offset;
-          layer.uneven(y, side)[x / kChunk] |= offset;
+          *layer.offsets(x, y, side) = offset;
+          layer.uneven(x / kChunk * kSides + side, y) |= offset;
         }
       }
     }
   }
 
-  template <class V>
-  V load(const Cost* first_line, int line) const {
-    return V::load(first_line + line * data_.stride());
-  }
-
   // What a pixel knows within one layer.
   template <class V>
   Costs<V> within(Layer& layer, int x, int y) {
+    const Cost* const range = layer.range(x, y);
+    const Cost* const heard = layer.heard(x, y);
     Costs<V> sum;
     for (int label = 0; label < kLabels; ++label) {
-      sum[label] = load<V>(layer.range(y) + x, label);
+      sum[label] = load<V>(range, label);
       for (int side = 0; side < kSides; ++side)
-        sum[label] = sum[label] + load<V>(layer.heard(y) + x, side * kLabels + label);
+        sum[label] = sum[label] + load<V>(heard, side * kLabels + label);
     }
     return sum;
   }
@@ -172,7 +180,7 @@ class Propagation {
   template <class V, int kLayer>
   Costs<V> belief(int x, int y) {
     const Costs<V> other = within<V>(layers_[1 - kLayer], x, y);
-    const Cost* const data = data_(y) + x;
+    const Cost* const data = data_(x, y);
     Costs<V> across;
     for (int own = 0; own < kLabels; ++own) {
       across[own] = V::all(std::numeric_limits<Cost>::max());
@@ -201,12 +209,14 @@ class Propagation {
   template <class V>
   static void spread(Costs<V>& costs, const V& offset) {
     std::array<V, 2 * kLabels - 1> jumps;
+#pragma GCC unroll 9
     for (int step = 1 - kLabels; step < kLabels; ++step) {
       const V apart = offset + V::all(static_cast<Cost>(step));
       const V pixels = least(least(apart, V::all(0) - apart), V::all(kLargestJump / kAlpha));
       jumps[step + kLabels - 1] = pixels * V::all(kAlpha);
     }
     const Costs<V> own = costs;
+#pragma GCC unroll 5
     for (int to = 0; to < kLabels; ++to) {
       costs[to] = own[0] + jumps[kLabels - 1 - to];
       for (int from = 1; from < kLabels; ++from)
@@ -217,39 +227,41 @@ class Propagation {
   template <class V, int kLayer>
   void send_row(int y) {
     Layer& layer = layers_[kLayer];
-    const std::ptrdiff_t stride = data_.stride();
-    // Messages along the row wait in `sideways_` until all its pixels have sent.
-    const std::array<Cost*, kSides> destinations{
-        sideways_(0, kRight * kLabels) - 1, sideways_(0, kLeft * kLabels) + 1,
-        y > 0 ? layer.heard(y - 1, kBelow * kLabels) : nullptr,
-        y + 1 < size_.height ? layer.heard(y + 1, kAbove * kLabels) : nullptr};
+    // Messages along the row wait in `sideways_`, a column to the right, until all its pixels have sent.
+    const View<Cost> sideways = sideways_.view();
     for (int x = 0; x < size_.width; x += V::kCount) {
       const Costs<V> known = belief<V, kLayer>(x, y);
-      for (int side = 0; side < kSides; ++side) {
-        if (destinations[side] == nullptr) continue;
+      const Cost* const heard = layer.heard(x, y);
+      const auto send = [&](int side, Cost* to, std::ptrdiff_t stride) {
         Costs<V> message;
-        for (int label = 0; label < kLabels; ++label) {
-          message[label] = known[label] - load<V>(layer.heard(y) + x, side * kLabels + label);
-        }
-        if (layer.uneven(y, side)[x / kChunk] == 0) {
+        for (int label = 0; label < kLabels; ++label)
+          message[label] = known[label] - load<V>(heard, side * kLabels + label);
+        if (layer.uneven(x / kChunk * kSides + side, y) == 0) {
           spread(message);
         } else {
-          spread(message, V::load(layer.offsets(y, side) + x));
+          spread(message, V::load(layer.offsets(x, y, side)));
         }
         lower_to_zero(message);
-        for (int label = 0; label < kLabels; ++label)
-          message[label].store(destinations[side] + label * stride + x);
-      }
+        for (int label = 0; label < kLabels; ++label) message[label].store(to + label * stride);
+      };
+      send(kLeft, &sideways(x, kRight * kLabels), sideways.stride);
+      send(kRight, &sideways(x + 2, kLeft * kLabels), sideways.stride);
+      if (y > 0) send(kAbove, layer.heard(x, y - 1, kBelow * kLabels), kChunk);
+      if (y + 1 < size_.height) send(kBelow, layer.heard(x, y + 1, kAbove * kLabels), kChunk);
     }
-    for (int label = 0; label < kLabels; ++label) sideways_(0, kRight * kLabels + label)[size_.width - 1] = 0;
-    std::copy(sideways_(0), sideways_(1), layer.heard(y));
+    for (int label = 0; label < kLabels; ++label) sideways(size_.width, kRight * kLabels + label) = 0;
+    for (int x = 0; x < size_.width; x += V::kCount) {
+      Cost* const heard = layer.heard(x, y);
+      for (std::ptrdiff_t line = 0; line < sideways.height; ++line)
+        V::load(&sideways(x + 1, line)).store(heard + line * kChunk);
+    }
   }
 
   const Flow& guess_;
   Size size_;
-  Lines data_;
+  Lines<kLabels * kLabels> data_;
   std::array<Layer, 2> layers_;
-  Lines sideways_;
+  Image<Cost> sideways_;
 };
 
 }  // namespace

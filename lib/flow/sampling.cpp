@@ -100,8 +100,10 @@ Counts without_interference(const Counts& counts, const Learnt& learnt) {
     return value >= range.first && value <= range.second;
   };
   const auto& limits = learnt.limits;
-  const std::pair xs = limits ? std::pair(limits->first.x, limits->second.x) : bulk_of(counts, &Displacement::x);
-  const std::pair ys = limits ? std::pair(limits->first.y, limits->second.y) : bulk_of(counts, &Displacement::y);
+  const std::pair xs =
+      limits ? std::pair(limits->first.x, limits->second.x) : bulk_of(counts, &Displacement::x);
+  const std::pair ys =
+      limits ? std::pair(limits->first.y, limits->second.y) : bulk_of(counts, &Displacement::y);
   Counts kept = counts;
   std::erase_if(kept, [&](const auto& entry) {
     const auto& [d, count] = entry;

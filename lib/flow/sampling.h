@@ -5,7 +5,8 @@
 
 namespace vein::flow {
 
-// Without those shorter than 3 px, and those beyond the limits or, with no limits, single ones more than 5 px outside the rest.
+// Without those shorter than 3 px, and those beyond the limits or, with no limits, single ones more than 5 px
+// outside the rest.
 Counts without_interference(const Counts& counts, const Learnt& learnt);
 
 // The paper's thinning by X, outwards from 3 px by `steps`, of which the last repeats. Each survivor keeps

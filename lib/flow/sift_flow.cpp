@@ -34,8 +34,10 @@ Flow sift_flow(GreyView first, GreyView second) {
 Displacement key_displacement(const Flow& flow) {
   std::map<Displacement, int> counts;
   for (const Displacement& displacement : flow.elements()) ++counts[displacement];
-  return std::ranges::min_element(counts, {},
-             [](const auto& entry) { return std::pair(-entry.second, entry.first.squared_length()); })->first;
+  return std::ranges::min_element(
+             counts, {},
+             [](const auto& entry) { return std::pair(-entry.second, entry.first.squared_length()); })
+      ->first;
 }
 
 }  // namespace vein::flow

@@ -1,0 +1,52 @@
+#include "capture/normalisation.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/depth.h"
+#include "core/opencv.h"
+
+namespace vein::capture {
+namespace {
+
+template <class T>
+T quantile(std::vector<T> values, double share) {
+  const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
+  std::ranges::nth_element(values, place);
+  return *place;
+}
+
+Grey stretch(Grey roi) {
+  const cv::Mat1b pixels = as_mat(roi.view());
+  const std::vector<std::uint8_t> levels(pixels.begin(), pixels.end());
+  const float black = quantile(levels, 0.005);
+  const float white = quantile(levels, 0.995);
+  return white > black ? stretched(roi.read(), black, white) : std::move(roi);
+}
+
+Grey flatten(const Grey& roi) {
+  // Light is what varies more slowly than this share of the finger's width.
+  constexpr double kLightSigma = 0.1;
+  // Keeps the noise of the darkest parts, and of a blank ROI, from being scaled up without limit.
+  constexpr float kDarkOffset = 8;
+  constexpr float kLeastDeviation = 0.002F;
+  // White lies this many median deviations above mid-grey.
+  constexpr float kRange = 5.25F;
+
+  cv::Mat1f logs = as_mat(roi.view());
+  cv::log(logs + kDarkOffset, logs);
+  cv::Mat1f light;
+  cv::GaussianBlur(logs, light, {0, 0}, kLightSigma * roi.height(), 0, cv::BORDER_REPLICATE);
+  const Plane detail = copy_of<float>(logs - light);
+  const cv::Mat1f sizes = cv::abs(logs - light);
+  const float deviation = std::max(quantile<float>({sizes.begin(), sizes.end()}, 0.5), kLeastDeviation);
+  return stretched(detail.view(), -kRange * deviation, kRange * deviation);
+}
+
+}  // namespace
+
+Grey normalised(Grey roi, Normalisation how) {
+  if (how == Normalisation::flatten) return flatten(roi);
+  return how == Normalisation::stretch ? stretch(std::move(roi)) : std::move(roi);
+}
+
+}  // namespace vein::capture

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/image.h"
+
+namespace vein::capture {
+
+enum class Normalisation { flatten, stretch, none };
+
+// `flatten` divides the light out, and gives all ROIs one contrast about mid-grey. `stretch` is linear,
+// between the levels that leave out the darkest and the brightest half percent.
+Grey normalised(Grey roi, Normalisation how);
+
+}  // namespace vein::capture
