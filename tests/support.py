@@ -28,6 +28,19 @@ def generate(folder, *arguments, **options):
     return succeed("vein", "generate", folder, *arguments, **options)
 
 
+def launch(line, *arguments, **options):
+    """Runs a launch line in which each {} is the next argument."""
+    given = iter(arguments)
+    words = [word.format(next(given)) if "{}" in word else word for word in line.split()]
+    return run("gst-launch-1.0", *words, **options)
+
+
+def play(line, *arguments, **options):
+    result = launch(line, *arguments, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout + result.stderr
+
+
 def refusal(*command, **options):
     """The one line with which `vein` turns a command down."""
     result = run(*command, **options)
@@ -53,6 +66,9 @@ class Stored:
             node.get("name"): {key: float(value) for key, value in node.items() if key != "name"}
             for node in self.xml.iter("operation")
         }
+
+    def says(self, attribute):
+        return self.xml.find("sample").get(attribute)
 
     def image(self, part):
         return cv2.imread(str(self.folder / part / self.place), cv2.IMREAD_UNCHANGED)

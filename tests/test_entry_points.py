@@ -3,13 +3,13 @@
 import shutil
 
 import pytest
-from support import ROOT, run, succeed
+from support import ROOT, run, samples, succeed
 
 
 @pytest.mark.parametrize("script", sorted((ROOT / "pipelines").glob("*.sh")), ids=lambda path: path.name)
 def test_each_pipeline_writes_a_data_set(script, tmp_path):
     succeed(script, tmp_path / "a set")
-    assert (tmp_path / "a set" / "contact_sheet.png").exists()
+    assert all(sample.image("raw_images").std() > 5 for sample in samples(tmp_path / "a set"))
 
 
 def test_run_keeps_the_folder_the_output_and_the_status_of_its_command(tmp_path):

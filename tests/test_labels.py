@@ -111,7 +111,10 @@ def test_roi_images_are_cut_at_the_stated_corners_which_miss_the_exact_ones_a_li
         corners = sample.corners("roi_image")
         edges = np.float32([[-0.5, -0.5], [299.5, -0.5], [299.5, 99.5]])
         expected = cv2.warpAffine(
-            sample.image("raw_images"), cv2.getAffineTransform(np.float32(corners[:3]), edges), (300, 100)
+            sample.image("raw_images"),
+            cv2.getAffineTransform(np.float32(corners[:3]), edges),
+            (300, 100),
+            borderMode=cv2.BORDER_REPLICATE,
         )
         assert np.abs(expected.astype(int) - sample.image("roi_images")).mean() < 0.3
         exact = sample.corners()

@@ -1,12 +1,12 @@
 // What every element keeps to. The elements are read from the registry, so a new one is tested with no change
-// here unless it needs a property set, which goes in `required_properties`.
+// here unless it needs other input or gives other output, which goes in `profile_of`.
 
 #include <fmt/format.h>
 
 #include <fstream>
 #include <thread>
 
-#include "dataset/png.h"
+#include "dataset/image_file.h"
 #include "harness.h"
 #include "support/meta.h"
 
@@ -35,9 +35,53 @@ int running_threads(std::string_view name) {
       }));
 }
 
+constexpr Size kFirstSize{192, 96};
+constexpr Size kSecondSize{170, 90};
+constexpr GstClockTime kSampleTime = 10 * GST_MSECOND;
+
+struct Profile {
+  std::string properties;
+  bool from_files = false;  // the stream starts with veinfilesrc
+  bool needs_images = false;
+  int frames_in = 1;   // for each sample; more than one is a placement before a camera, with no labels
+  int frames_out = 1;  // of which the suite looks at the first
+  std::optional<Size> own_size;
+};
+
+Profile profile_of(const std::string& element) {
+  const std::map<std::string, Profile> unusual{
+      {"siftflowaugment", {.properties = "samples=1", .frames_out = 2}},
+      {"veinfilesrc", {.from_files = true}},
+      {"veinroi", {.properties = "normalise=none", .needs_images = true, .own_size = Size{300, 100}}},
+      {"veinselect", {.properties = "leave-time=0 max-blur=100", .from_files = true, .frames_in = 4}}};
+  return unusual.contains(element) ? unusual.at(element) : Profile();
+}
+
+// A data set whose second half has frames of `later`. It is made once.
+fs::path stored_set(int identities, Size size, Size later) {
+  static const TemporaryFolder sets;
+  const fs::path set = sets / fmt::format("{}-{}-{}", identities, size.width, later.width);
+  if (fs::exists(set)) return set;
+  const fs::path rest = sets / "rest";
+  for (const auto& [folder, each, first, count] : {std::tuple{set, size, 0, (identities + 1) / 2},
+                                                   {rest, later, (identities + 1) / 2, identities / 2}}) {
+    if (count == 0) return set;
+    const Launch launch(
+        fmt::format("veintopologysrc first-identity={} identities={} samples=3 ! "
+                    "video/x-raw,width={},height={} ! raganrender ! veinsink location={}",
+                    first, count, each.width, each.height, folder.string()));
+    launch.set_state(GST_STATE_PLAYING);
+    EXPECT_EQ(launch.finish(), "");
+  }
+  fs::copy(rest, set, fs::copy_options::recursive | fs::copy_options::skip_existing);
+  fs::remove_all(rest);
+  return set;
+}
+
 struct Options {
   int threads = 2;
-  Size size{96, 48};
+  Size size = kFirstSize;
+  std::optional<Size> later_size;  // of a stream from files
   int identities = kFrames / 3;
   std::string source;   // properties
   std::string element;  // properties
@@ -54,7 +98,7 @@ class Contract : public ::testing::TestWithParam<std::string> {
 
   std::string required_properties() {
     stored_ = folder_ / std::to_string(++runs_);
-    return is_sink() ? "location=" + stored_.string() : "";
+    return is_sink() ? "location=" + stored_.string() : profile_.properties;
   }
 
   // The element, named "it", with a source before it unless it is one. The caps come from "size". A sink gets
@@ -62,11 +106,20 @@ class Contract : public ::testing::TestWithParam<std::string> {
   std::string line(const Options& options) {
     const std::string it = fmt::format("{} name=it threads={} {} {}", GetParam(), options.threads,
                                        required_properties(), options.element);
-    const std::string source = fmt::format(
-        "{} identities={} samples=3 {} ! capsfilter name=size "
-        "caps=video/x-raw,width={},height={},framerate=100/1",
-        is_source() ? it : "veintopologysrc threads=1", options.identities, options.source,
-        options.size.width, options.size.height);
+    const std::string maker = profile_.from_files ? "veinfilesrc" : "veintopologysrc";
+    std::string source = fmt::format("{} {}", is_source() ? it : maker + " threads=1", options.source);
+    if (profile_.from_files) {
+      source += fmt::format(
+          " location={} hold={} pause=1 ! video/x-raw,framerate={}/1",
+          stored_set(options.identities, options.size, options.later_size.value_or(options.size)).string(),
+          profile_.frames_in - 1, 100 * profile_.frames_in);
+    } else {
+      source += fmt::format(
+          " identities={} samples=3 ! capsfilter name=size "
+          "caps=video/x-raw,width={},height={},framerate=100/1",
+          options.identities, options.size.width, options.size.height);
+    }
+    if (profile_.needs_images) source += " ! raganrender threads=1";
     if (is_source()) return source + kOut;
     return source +
            (is_sink() ? " ! tee name=t ! queue ! " + it + " t. ! queue max-size-buffers=1" : " ! " + it) +
@@ -77,33 +130,48 @@ class Contract : public ::testing::TestWithParam<std::string> {
   std::vector<Output> results(const Launch& launch) const {
     std::vector<Output> outputs = launch.collect();
     EXPECT_EQ(launch.finish(), "");
+    std::erase_if(outputs, [](const Output& output) { return output.frame.sample.key.variant > 0; });
     if (!is_sink()) return outputs;
     for (Output& output : outputs) {
       const Key& key = output.frame.sample.key;
       const fs::path path = stored_ / "raw_images" / key.identity_name() / (key.name() + ".png");
-      output.frame.picture = dataset::decode_png(read_file(path, dataset::kLargestPng), path);
+      output.frame.picture = dataset::decode_image(read_file(path, dataset::kLargestImageFile), path);
     }
     return outputs;
   }
 
   std::vector<Output> results(const Options& options) { return results(Launch(line(options))); }
 
+  const Profile& profile() const { return profile_; }
+  bool labelled() const { return profile_.frames_in == 1; }
+  Size size_from(Size input) const { return profile_.own_size.value_or(input); }
+  GstClockTime frame_time() const { return kSampleTime / profile_.frames_in; }
+  // A sample comes out with the last of its frames.
+  GstClockTime time_of(int sample) const { return (sample + 1) * kSampleTime - frame_time(); }
+
  private:
+  Profile profile_ = profile_of(GetParam());
   TemporaryFolder folder_;
   fs::path stored_;
   int runs_ = 0;
 };
 
-TEST_P(Contract, TakesGray8AndNothingElse) {
+TEST_P(Contract, GivesGray8AndTakesACamerasFormatsToo) {
   const Ref<GstElement> element(gst_element_factory_make(GetParam().c_str(), nullptr));
   for (const char* name : {"sink", "src"}) {
     const Ref<GstPad> pad(gst_element_get_static_pad(element.get(), name));
     if (!pad) continue;
     const Ref<GstCaps> caps(gst_pad_query_caps(pad.get(), nullptr));
-    EXPECT_TRUE(
-        gst_caps_is_subset(caps.get(), Ref<GstCaps>(gst_caps_from_string("video/x-raw,format=GRAY8")).get()));
-    EXPECT_TRUE(gst_caps_can_intersect(
-        caps.get(), Ref<GstCaps>(gst_caps_from_string("video/x-raw,width=601,height=300")).get()));
+    const auto allows = [&caps](const char* fields) {
+      return gst_caps_can_intersect(
+                 caps.get(),
+                 Ref<GstCaps>(gst_caps_from_string(fmt::format("video/x-raw,{}", fields).c_str())).get()) !=
+             FALSE;
+    };
+    EXPECT_TRUE(allows("format=GRAY8,width=601,height=300"));
+    EXPECT_FALSE(allows("format=RGB"));
+    for (const char* camera : {"format=GRAY16_LE", "format=YUY2"})
+      EXPECT_EQ(allows(camera), GST_PAD_IS_SINK(pad.get()));
   }
 }
 
@@ -111,10 +179,11 @@ TEST_P(Contract, EveryFrameArrivesInOrderWithItsTimeAndLabelsBeforeTheEnd) {
   const std::vector<Output> outputs = results(Options{});
   ASSERT_EQ(outputs.size(), kFrames);
   for (int i = 0; i < kFrames; ++i) {
-    EXPECT_EQ(outputs[i].frame.sample.key, (Key{.identity = i / 3, .index = i % 3}));
-    EXPECT_EQ(GST_BUFFER_PTS(outputs[i].buffer.get()), i * (10 * GST_MSECOND));
-    EXPECT_EQ(GST_BUFFER_DURATION(outputs[i].buffer.get()), 10 * GST_MSECOND);
-    EXPECT_TRUE(outputs[i].frame.sample.labels);
+    EXPECT_EQ(outputs[i].frame.sample.key,
+              labelled() ? (Key{.identity = i / 3, .index = i % 3}) : Key{.identity = i});
+    EXPECT_EQ(GST_BUFFER_PTS(outputs[i].buffer.get()), time_of(i));
+    EXPECT_EQ(GST_BUFFER_DURATION(outputs[i].buffer.get()), frame_time() / profile().frames_out);
+    EXPECT_EQ(outputs[i].frame.sample.labels.has_value(), labelled());
   }
 }
 
@@ -127,27 +196,31 @@ TEST_P(Contract, ThreadsChangeNoPixel) {
 TEST_P(Contract, AnOddWidthIsNotSheared) {
   for (const int width : {301, 302, 303}) {
     const Frame frame = std::move(results({.size = {width, 151}, .identities = 1}).at(0).frame);
-    ASSERT_EQ(frame.picture.size(), (Size{width, 151}));
-    const cv::Mat finger = as_mat(frame.sample.labels.value().maps().view()) > 0;
+    ASSERT_EQ(frame.picture.size(), size_from({width, 151}));
+    const Labels labels = frame.sample.labels.value_or(grown_frame(0, 0, {width, 151}).sample.labels.value());
+    const cv::Mat finger = as_mat(labels.maps().view()) > 0;
     const cv::Mat lit = as_mat(frame.picture.view()) > 20;
     const cv::Mat astray = lit > finger;
-    EXPECT_LT(cv::countNonZero(astray.rowRange(25, 151)), 2 * width);  // below any caption
+    EXPECT_LT(cv::countNonZero(astray.rowRange(25, astray.rows)), 2 * width);  // below any caption
     EXPECT_GT(cv::countNonZero(lit), 0.75 * cv::countNonZero(finger));
   }
 }
 
 TEST_P(Contract, ANewSizeInMidStreamLosesNoFrame) {
-  const Launch launch(line({.identities = 30}));
+  const Launch launch(line({.later_size = kSecondSize, .identities = 30}));
   launch.set_state(GST_STATE_PLAYING);
-  EXPECT_EQ(launch.pull().value().frame.picture.size(), (Size{96, 48}));
-  gst_util_set_object_arg(G_OBJECT(launch.element("size").get()), "caps-change-mode", "delayed");
-  gst_util_set_object_arg(G_OBJECT(launch.element("size").get()), "caps",
-                          "video/x-raw,width=70,height=40,framerate=100/1");
+  EXPECT_EQ(launch.pull().value().frame.picture.size(), size_from(kFirstSize));
+  if (const Ref<GstElement> size = launch.element("size")) {
+    gst_util_set_object_arg(G_OBJECT(size.get()), "caps-change-mode", "delayed");
+    gst_util_set_object_arg(G_OBJECT(size.get()), "caps", "video/x-raw,width=170,height=90,framerate=100/1");
+  }
   const std::vector<Output> rest = results(launch);
   ASSERT_EQ(rest.size(), 89);
-  EXPECT_EQ(rest.back().frame.picture.size(), (Size{70, 40}));
-  EXPECT_EQ(rest.back().frame.sample.labels.value().size(), (Size{70, 40}));
-  EXPECT_EQ(GST_BUFFER_PTS(rest.back().buffer.get()), 890 * GST_MSECOND);
+  EXPECT_EQ(rest.back().frame.picture.size(), size_from(kSecondSize));
+  if (labelled()) {
+    EXPECT_EQ(rest.back().frame.sample.labels.value().size(), size_from(kSecondSize));
+  }
+  EXPECT_EQ(GST_BUFFER_PTS(rest.back().buffer.get()), time_of(89));
 }
 
 TEST_P(Contract, AFlushingSeekDropsWhatWasUnderWay) {
@@ -177,7 +250,7 @@ TEST_P(Contract, ARestartGivesTheSameFrames) {
 }
 
 TEST_P(Contract, ALiveStreamReportsOneFrameOfLatency) {
-  const Launch launch(line({.identities = 100000, .source = "is-live=true"}));
+  const Launch launch(line({.identities = profile().from_files ? 20 : 100000, .source = "is-live=true"}));
   launch.set_state(GST_STATE_PLAYING);
   ASSERT_TRUE(launch.pull());
   const Ref<GstQuery> query(gst_query_new_latency());
@@ -187,7 +260,7 @@ TEST_P(Contract, ALiveStreamReportsOneFrameOfLatency) {
   GstClockTime least = 0;
   gst_query_parse_latency(query.get(), &live, &least, nullptr);
   EXPECT_TRUE(live);
-  EXPECT_EQ(least, 10 * GST_MSECOND);
+  EXPECT_EQ(least, frame_time());
 }
 
 TEST_P(Contract, SurvivesStateChangesAtAnyMomentAndLeavesNoThread) {
@@ -207,11 +280,12 @@ TEST_P(Contract, SurvivesStateChangesAtAnyMomentAndLeavesNoThread) {
 TEST_P(Contract, ABufferOutlivesItsPipelineAndThenFreesItsSample) {
   Output output = std::move(results(Options{}).back());
   ASSERT_EQ(GST_MINI_OBJECT_REFCOUNT_VALUE(output.buffer.get()), 1);
-  EXPECT_EQ(
-      gst_buffer_memcmp(output.buffer.get(), 0, output.frame.picture.elements().data(), std::size_t{96} * 48),
-      0);
+  EXPECT_EQ(gst_buffer_memcmp(output.buffer.get(), 0, output.frame.picture.elements().data(),
+                              output.frame.picture.elements().size()),
+            0);
   const std::weak_ptr<const Sample> sample = gst::sample_of(output.buffer.get());
-  EXPECT_TRUE(bounds_of(sample.lock()->labels.value().maps(), kFinger));
+  EXPECT_TRUE(labelled() ? bounds_of(sample.lock()->labels.value().maps(), kFinger).has_value()
+                         : sample.lock()->placement > 0);
   output.buffer.reset();
   EXPECT_TRUE(sample.expired());
 }
@@ -238,8 +312,9 @@ INSTANTIATE_TEST_SUITE_P(Elements, Contract, ::testing::ValuesIn(our_elements())
                          [](const auto& instance) { return instance.param; });
 
 TEST(Registry, HoldsEveryElement) {
-  EXPECT_EQ(our_elements(), (std::vector<std::string>{"icdgperturb", "raganrender", "veinoverlay", "veinsink",
-                                                      "veintopologysrc"}));
+  EXPECT_EQ(our_elements(), (std::vector<std::string>{"icdgperturb", "raganrender", "siftflowaugment",
+                                                      "veinfilesrc", "veinoverlay", "veinroi", "veinselect",
+                                                      "veinsink", "veintopologysrc"}));
 }
 
 }  // namespace

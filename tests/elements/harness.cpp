@@ -48,10 +48,11 @@ std::optional<Output> Launch::pull() const {
       gst_app_sink_try_pull_sample(GST_APP_SINK(sink.get()), kPatience), &gst_sample_unref);
   if (!sample && gst_app_sink_is_eos(GST_APP_SINK(sink.get())) != FALSE) return std::nullopt;
   if (!sample) throw std::runtime_error("no frame came: " + finish());
-  GstVideoInfo info;
-  gst_video_info_from_caps(&info, gst_sample_get_caps(sample.get()));
+  gst::Intake intake;
+  intake.set_caps(gst_sample_get_caps(sample.get()));
   GstBuffer* const buffer = gst_sample_get_buffer(sample.get());
-  return Output{Ref<GstBuffer>(gst_buffer_ref(buffer)), gst::Arrival(buffer, info, 0).frame()};
+  return Output{Ref<GstBuffer>(gst_buffer_ref(buffer)),
+                intake.take(Ref<GstBuffer>(gst_buffer_ref(buffer))).frame()};
 }
 
 std::vector<Output> Launch::collect() const {

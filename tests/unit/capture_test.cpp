@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "capture/captures.h"
+#include "capture/extraction.h"
 #include "scanner.h"
 
 namespace vein::test {
@@ -27,7 +28,7 @@ TEST(FingerFinder, FindsEdgesAndJointsWhicheverWayTheFingerPoints) {
     cv::Mat turned = as_mat(truth.picture.view()).clone();
     for (int quarter = 0; quarter < identity % 4; ++quarter)
       cv::rotate(turned.clone(), turned, cv::ROTATE_90_CLOCKWISE);
-    const FoundFinger found = find_finger(copy_of<std::uint8_t>(turned)).value();
+    const FoundFinger found = find_finger(copy_of<std::uint8_t>(turned), Tip::narrower).value();
     EXPECT_EQ(largest_difference(found.picture, truth.picture), 0);
     EXPECT_LT(edge_error(found.band, truth), 1.5);
     const Landmarks exact = truth.sample.labels.value().landmarks();
@@ -40,22 +41,96 @@ TEST(FingerFinder, CopesWithABrightBackgroundAndWithPartsOfTheRig) {
   const Frame truth = fake_capture(1);
   cv::Mat bright = as_mat(truth.picture.view()).clone();
   bright.setTo(250, as_mat(truth.sample.labels.value().maps().view()) == 0);
-  EXPECT_LT(edge_error(find_finger(copy_of<std::uint8_t>(bright)).value().band, truth), 2.5);
+  EXPECT_LT(edge_error(find_finger(copy_of<std::uint8_t>(bright), Tip::automatic).value().band, truth), 2.5);
 
   const cv::Mat rig = as_mat(truth.picture.view()).clone();
   rig.rowRange(40, 46) = 255;
   rig.rowRange(440, 444) = 255;
-  EXPECT_LT(edge_error(find_finger(copy_of<std::uint8_t>(rig)).value().band, truth), 1.5);
+  EXPECT_LT(edge_error(find_finger(copy_of<std::uint8_t>(rig), Tip::automatic).value().band, truth), 1.5);
 }
 
-TEST(FingerFinder, FindsNoneInABlankANoisyOrACroppedPicture) {
-  EXPECT_FALSE(find_finger(Grey({640, 480}, 0)));
-  EXPECT_FALSE(find_finger(Grey({1, 1}, 9)));
-  EXPECT_FALSE(find_finger(random_picture({640, 480}, 1)));
-  for (int identity = 0; identity < 10; ++identity) {
-    EXPECT_FALSE(find_finger(Grey(fake_capture(identity).picture.read().part({20, 150, 620, 330}))))
-        << identity;
+constexpr Size kRoi{300, 100};
+
+Grey roi_of(const cv::Mat& picture, const ExtractionSettings& settings = {}) {
+  return extract_roi(settings, {copy_of<std::uint8_t>(picture), {}}, kRoi).value().roi.picture;
+}
+
+TEST(Extraction, AnEmptyScannerGivesNoRoi) {
+  const std::vector<std::function<float(float, float)>> scenes{
+      [](float, float) { return 0.0F; },
+      [](float, float) { return 255.0F; },
+      [](float x, float y) { return 100 + 60 * x + 30 * y; },
+      [](float x, float y) { return 200 * bell(2 * x) * bell(2 * y); },
+      [](float, float y) { return 200 * bell(3 * y); },
+      [](float x, float y) { return std::abs(y) < 0.5F ? 180 - 40 * x * x : 10; },
+      [](float, float y) { return std::abs(y) < 0.5F ? 300.0F : 10.0F; },
+      [](float, float y) { return std::abs(y) > 0.8F ? 250.0F : 10.0F; }};
+  for (const Size size : {Size{640, 480}, {600, 300}, {300, 450}, {1, 1}}) {
+    for (int number = 0; const auto& scene : scenes) {
+      Grey picture = make_image(size, [&, noise = Noise(Random(1))](int x, int y) {
+        return to_grey(scene(2.0F * x / size.width - 1, 2.0F * y / size.height - 1) + 2 * noise(x, y));
+      });
+      EXPECT_FALSE(extract_roi({}, {std::move(picture), {}}, kRoi))
+          << "scene " << number << " at " << size.width;
+      ++number;
+    }
+    EXPECT_FALSE(extract_roi({}, {random_picture(size, 1), {}}, kRoi));
   }
+}
+
+TEST(Extraction, ATurnedScannerGivesTheSameRoiOnceItsTipIsStated) {
+  const Frame truth = fake_capture(2);
+  const cv::Mat lying = as_mat(truth.picture.view());
+  const Grey expected = roi_of(lying);
+  for (const auto& [turn, tip] : {std::pair{cv::ROTATE_90_COUNTERCLOCKWISE, Tip::automatic},
+                                  {cv::ROTATE_90_CLOCKWISE, Tip::down},
+                                  {cv::ROTATE_180, Tip::left}}) {
+    cv::Mat frame;
+    cv::rotate(lying, frame, turn);
+    EXPECT_LT(cv::norm(as_mat(roi_of(frame, {tip}).read()), as_mat(expected.view()), cv::NORM_L1),
+              4 * 300 * 100);
+    cv::rotate(as_mat(expected.view()), frame, turn);
+    EXPECT_EQ(largest_difference(roi_of(frame, {tip, Input::automatic, Normalisation::none}), expected), 0);
+  }
+}
+
+TEST(Extraction, AFingerThatLeavesTheFrameOrHasALampBesideItIsStillFound) {
+  const Frame truth = fake_capture(4);
+  const Band exact = finger_band(truth.sample.labels.value().maps(), false);
+  const int top = cvRound(exact.centre[320] - exact.half_width[320]);
+  const cv::Mat cropped = as_mat(truth.picture.view()).rowRange(top, top + 300).clone();
+  cropped.rowRange(280, 300) = 255;
+  const FoundFinger found = find_finger(copy_of<std::uint8_t>(cropped), Tip::automatic).value();
+  EXPECT_GT(found.last - found.first, 600);
+  EXPECT_NEAR(found.band.half_width[320], exact.half_width[320], 3);
+}
+
+TEST(Extraction, LabelsFollowIntoTheRoi) {
+  Frame frame = fake_capture(5);
+  frame.picture = marker_at(frame.sample.labels.value().landmarks().distal_joint, frame.picture.size());
+  frame.sample.content = Content::image;
+  const Frame roi =
+      extract_roi({.normalise = Normalisation::none, .misalignment = 2}, std::move(frame), kRoi).value().roi;
+  EXPECT_LT(length(centroid(roi.picture) - roi.sample.labels.value().landmarks().distal_joint), 0.2);
+  EXPECT_GT(cv::countNonZero(as_mat(roi.sample.labels.value().maps().view())), 0.9 * 300 * 100);
+}
+
+TEST(Extraction, FlatteningTakesOutTheLightAndKeepsTheVein) {
+  const auto lit = [](float gain, float slope) {
+    return normalised(
+        make_image(kRoi,
+                   [=](int x, int y) {
+                     return to_grey((gain + slope * x) * (1 - 0.2F * bell(std::remainder(y, 25.0F) / 2)));
+                   }),
+        Normalisation::flatten);
+  };
+  const Grey even = lit(200, 0);
+  const Grey sloping = lit(90, 0.5);
+  for (const int x : {50, 250}) {
+    EXPECT_LT(even(x, 50), even(x, 62) - 50);
+    EXPECT_NEAR(sloping(x, 50), even(x, 50), 12);
+  }
+  EXPECT_NEAR(normalised(Grey(kRoi, 40), Normalisation::flatten)(9, 9), 127.5, 1);
 }
 
 TEST(Captures, AnyDepthFormatAndLetterCaseGivesTheSameFinger) {

@@ -1,7 +1,11 @@
 #include <fstream>
+#include <ranges>
+#include <set>
 
+#include "dataset/image_file.h"
 #include "dataset/png.h"
 #include "dataset/tar.h"
+#include "dataset/text.h"
 #include "dataset/writer.h"
 #include "helpers.h"
 #include "properties.h"
@@ -16,13 +20,13 @@ constexpr int kSamples = 3;
 
 Writer open_writer(const fs::path& root, Format format) {
   return {{.location = root, .format = format, .shard_size = 7, .roi = {16, 8}},
-          {Origin::synthetic, 0, kSize, kSamples, {}}};
+          {Origin::synthetic, 0, kSize, {kSamples}, {}}};
 }
 
 void write_frames(const fs::path& root, Format format, const std::vector<int>& numbers) {
   Writer writer = open_writer(root, format);
   for (const int number : numbers)
-    writer.commit(writer.write(grown_frame(number / kSamples, number % kSamples, kSize), number));
+    writer.commit(writer.write(grown_frame(number / kSamples, number % kSamples, kSize)));
   writer.flush();
   writer.write_contact_sheet();
 }
@@ -39,7 +43,7 @@ RC_GTEST_PROP(Png, OpenCvReadsBackEveryPixel, (std::uint64_t seed, bool flat)) {
   Random random(seed);
   const Size size{random.integer(1, 400), random.integer(1, 300)};
   const Grey picture = flat ? Grey(size, 255) : random_picture(size, seed);
-  RC_ASSERT(largest_difference(decode_png(encode_png(picture.view()), ""), picture) == 0);
+  RC_ASSERT(largest_difference(decode_image(encode_png(picture.view()), ""), picture) == 0);
 }
 
 TEST(Png, TheBytesDoNotDependOnWhatWasEncodedBefore) {
@@ -76,7 +80,7 @@ TEST(Writer, AnIdentityIsCompleteOnlyWhileAllItsFilesAreThere) {
 TEST(Writer, ASecondWriterLeavesTheFirstOnesWorkAlone) {
   const TemporaryFolder folder;
   Writer first = open_writer(folder / "set", Format::webdataset);
-  first.commit(first.write(grown_frame(0, 0, kSize), 0));
+  first.commit(first.write(grown_frame(0, 0, kSize)));
   write_frames(folder / "set", Format::webdataset, {1, 2});
   first.flush();
   EXPECT_TRUE(first.complete(0));
@@ -93,28 +97,71 @@ TEST(Writer, AStrangersDataSetIsRefusedUntouched) {
   }
 }
 
+Writer open_enrolment(const fs::path& root) { return {{.location = root}, {.size = kSize, .appends = true}}; }
+
 TEST(Writer, EachRecordingGetsANewIdentityInAFolderForItsOwnerAlone) {
   const TemporaryFolder folder;
   for (int run = 0; run < 2; ++run) {
-    Writer writer({.location = folder / "set"}, {Origin::real, 0, kSize, 0, {}});
-    writer.commit(writer.write({random_picture(kSize, run), {}}, 0));
-    writer.flush();
+    Writer writer = open_enrolment(folder / "set");
+    for (int frame = 0; frame < 2; ++frame)
+      EXPECT_EQ(writer.admit({}), (Key{.identity = run, .index = frame}));
   }
-  EXPECT_TRUE(fs::exists(folder / "set/raw_images/00000/00000_000.png"));
-  EXPECT_TRUE(fs::exists(folder / "set/raw_images/00001/00001_000.png"));
-  EXPECT_EQ(fs::status(folder / "set/raw_images").permissions(), fs::perms::owner_all);
+  for (const char* name : {"set", "set/raw_images", "set/annotations", "set/records"}) {
+    EXPECT_EQ(fs::status(folder / name).permissions(), fs::perms::owner_all);
+  }
+}
+
+RC_GTEST_PROP(Writer, PlacementsShareAnIdentityOnlyByNameWhicheverWriterFilesThem, (std::uint64_t seed)) {
+  const TemporaryFolder folder;
+  std::array<std::optional<Writer>, 2> writers;
+  std::map<std::int64_t, std::string> names;
+  std::set<std::string> used;
+  Random random(seed);
+  for (std::uint64_t placement = 1; placement < 7; ++placement) {
+    std::optional<Writer>& writer = writers.at(random.integer(0, 1));
+    if (!writer || random.chance(0.2))
+      writer.emplace(WriterSettings{.location = folder / "set"}, Manifest{.appends = true});
+    Sample sample{.finger = std::array{"", "../a", "指"}.at(random.integer(0, 2)), .placement = placement};
+    const Key key = writer->admit(sample);
+    RC_ASSERT(used.insert(key.name()).second);
+    const bool known =
+        !sample.finger.empty() && std::ranges::count(names | std::views::values, sample.finger) > 0;
+    RC_ASSERT(names.try_emplace(key.identity, sample.finger).second == !known);
+    RC_ASSERT(names.at(key.identity) == sample.finger);
+    sample.key.variant = 2;
+    RC_ASSERT(writer->admit(sample).name() == key.name() + "_v2");
+  }
+}
+
+TEST(Writer, AnIdentityIsNotCompleteWithoutItsLastVirtualSample) {
+  for (const Format format : {Format::folder, Format::webdataset}) {
+    const TemporaryFolder folder;
+    Writer writer({.location = folder / "set", .format = format}, {Origin::synthetic, 0, kSize, {1, 2}, {}});
+    Frame frame = grown_frame(0, 0, kSize);
+    for (int& variant = frame.sample.key.variant; variant <= 2; ++variant) {
+      writer.commit(writer.write(frame));
+      writer.flush();
+      EXPECT_EQ(
+          Writer({.location = folder / "set", .format = format}, {Origin::synthetic, 0, kSize, {1, 2}, {}})
+              .complete(0),
+          variant == 2);
+    }
+  }
 }
 
 TEST(Writer, ASampleOfAnotherSeedEpochOrOriginIsRefused) {
   const TemporaryFolder folder;
-  const Writer writer = open_writer(folder / "set", Format::folder);
-  Frame other = grown_frame(0, 0, kSize);
-  other.sample.key.seed = 5;
-  EXPECT_CONTAINS(error_of([&] { writer.write(std::move(other), 0); }), "seed 5");
-  Frame later = grown_frame(0, 0, kSize);
-  later.sample.key.epoch = 2;
-  EXPECT_CONTAINS(error_of([&] { writer.write(std::move(later), 0); }), "epoch 2");
-  EXPECT_CONTAINS(error_of([&] { writer.write({Grey(kSize, 0), {}}, 0); }), "real");
+  Writer writer = open_writer(folder / "set", Format::folder);
+  EXPECT_CONTAINS(error_of([&] { writer.admit({{.seed = 5}, Origin::synthetic}); }), "seed 5");
+  EXPECT_CONTAINS(error_of([&] { writer.admit({{.epoch = 2}, Origin::synthetic}); }), "epoch 2");
+  EXPECT_CONTAINS(error_of([&] { writer.admit({}); }), "real");
+  EXPECT_CONTAINS(error_of([&] { open_enrolment(folder / "live").admit({.file = "a.png"}); }),
+                  "cannot hold both");
+}
+
+RC_GTEST_PROP(Names, NumbersSortByTheirValue, (std::uint32_t a, std::uint32_t b)) {
+  RC_ASSERT((natural_order(fmt::format("Shot{}.png", a)) < natural_order(fmt::format("shot{:07}.png", b))) ==
+            (a < b));
 }
 
 }  // namespace

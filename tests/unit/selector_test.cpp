@@ -1,0 +1,113 @@
+#include "capture/selector.h"
+
+#include "flow/virtual_samples.h"
+#include "scanner.h"
+
+namespace vein::test {
+namespace {
+
+using namespace capture;
+
+struct Shot {
+  int finger = 0;  // -1 for an empty scanner
+  flow::Displacement at;
+  double blur = 0;
+  double gain = 1;
+};
+
+Grey picture_of(const Shot& shot) {
+  static const std::array fingers{fake_capture(0), fake_capture(1)};
+  if (shot.finger < 0) return {{640, 480}, 2};
+  Grey picture = flow::displaced(fingers.at(shot.finger).picture, shot.at);
+  cv::Mat pixels = as_mat(picture.view());
+  if (shot.blur > 0) cv::GaussianBlur(pixels, pixels, {0, 0}, shot.blur);
+  pixels *= shot.gain;
+  return picture;
+}
+
+// A camera at 30 frames a second.
+struct Rig {
+  void show(const Shot& shot, int frames, const std::string& name = "") {
+    for (int i = 0; i < frames; ++i) take(selector.see({picture_of(shot), {}}, seconds += 1.0 / 30, name));
+  }
+  void take(Selector::Outcome outcome) {
+    for (const Selector::Event& event : outcome.events)
+      log += fmt::format("{}{} ", event.what, event.reason.empty() ? "" : ":" + event.reason);
+    std::ranges::move(outcome.frames, std::back_inserter(passed));
+  }
+
+  Selector selector{{}};
+  double seconds = 0;
+  std::string log;
+  std::vector<Frame> passed;
+};
+
+TEST(Quality, MotionIsTheShiftInPercentOfTheWidthWhateverTheGain) {
+  const Look still = inspect(picture_of({}).read()).value();
+  const Band band = finger_band(fake_capture(0).sample.labels.value().maps(), false);
+  for (const flow::Displacement by : {flow::Displacement{0, 0}, {0, 3}, {4, 0}, {-3, 4}}) {
+    const double expected = 50 * std::sqrt(by.squared_length()) / band.half_width[320];
+    EXPECT_NEAR(motion(still, inspect(picture_of({.at = by, .gain = 0.7}).read()).value()), expected,
+                0.1 + 0.2 * expected);
+  }
+}
+
+TEST(Selector, PassesTheSharpestStillFrameWhenTheFingerLeaves) {
+  Rig rig;
+  for (const int y : {60, 30, 10}) rig.show({.at = {0, y}}, 1);
+  rig.show({.blur = 2}, 3);
+  rig.show({}, 1);
+  rig.show({.blur = 1}, 3);
+  rig.show({.at = {0, 30}}, 1);
+  rig.show({-1}, 8);
+  EXPECT_EQ(rig.log, "arrived ");
+  rig.show({-1}, 20);
+  EXPECT_EQ(rig.log, "arrived accepted left ");
+  EXPECT_EQ(largest_difference(rig.passed.at(0).picture, picture_of({})), 0);
+}
+
+TEST(Selector, SaysWhyNoFrameWasGoodEnough) {
+  for (const auto& [reason, first, second] : {std::tuple{"dark", Shot{.gain = 0.15}, Shot{.gain = 0.15}},
+                                              {"overexposed", {.gain = 6}, {.gain = 6}},
+                                              {"blurred", {.blur = 8}, {.blur = 8}},
+                                              {"moving", {}, {.at = {0, 9}}},
+                                              {"moving", {}, {.at = {14, 0}}},
+                                              {"too-brief", {}, {-1}}}) {
+    Rig rig;
+    rig.show(first, 1);
+    rig.show(second, 1);
+    rig.take(rig.selector.end());
+    EXPECT_EQ(rig.log, fmt::format("arrived rejected:{} left ", reason));
+    EXPECT_TRUE(rig.passed.empty());
+  }
+}
+
+TEST(Selector, AFingerThatStaysIsPassedOnceThroughDropoutsAndStalls) {
+  Rig rig;
+  rig.show({}, 5);
+  rig.show({-1}, 3);
+  rig.take(rig.selector.see({}, rig.seconds, ""));
+  rig.show({.at = {1, 1}}, 2);
+  rig.seconds += 5;
+  rig.show({}, 9);
+  EXPECT_EQ(rig.log, "arrived accepted ");
+}
+
+TEST(Selector, AFingerSwappedUnseenIsAnotherPlacementUnderItsOwnName) {
+  for (const bool stall : {false, true}) {
+    Rig rig;
+    rig.show({0}, 2, "anna");
+    rig.show({0}, 2, "bo");
+    rig.seconds += stall ? 1 : 0;
+    rig.show({-1}, stall ? 0 : 1);
+    rig.show({1}, 3, "bo");
+    rig.take(rig.selector.end());
+    ASSERT_EQ(rig.passed.size(), 2);
+    EXPECT_EQ(rig.passed[0].sample.finger + rig.passed[1].sample.finger, "annabo");
+    EXPECT_NE(rig.passed[0].sample.placement, rig.passed[1].sample.placement);
+    EXPECT_EQ(largest_difference(rig.passed[1].picture, picture_of({1})), 0);
+  }
+}
+
+}  // namespace
+}  // namespace vein::test

@@ -12,7 +12,8 @@ using namespace render;
 std::vector<capture::FoundFinger> fake_fingers() {
   std::vector<capture::FoundFinger> fingers;
   fingers.reserve(4);
-  for (int i = 0; i < 4; ++i) fingers.push_back(capture::find_finger(fake_capture(i).picture).value());
+  for (int i = 0; i < 4; ++i)
+    fingers.push_back(capture::find_finger(fake_capture(i).picture, capture::Tip::right).value());
   return fingers;
 }
 
