@@ -4,7 +4,7 @@
 #include "evaluate/comparison.h"
 #include "evaluate/report.h"
 #include "evaluate/study.h"
-#include "flow/learner.h"
+
 #include "flow/sampling.h"
 #include "options.h"
 #include "progress.h"
@@ -63,8 +63,7 @@ struct Request {
 
 // A folder that holds a report of ours may be written again. Any other files are a stranger's.
 void check_outputs(const Request& request) {
-  if (!request.json_file.empty() && request.json_file != "-")
-    check_writable(fs::path(request.json_file).parent_path());
+  if (!request.json_file.empty() && request.json_file != "-") check_replaceable(request.json_file, kFormat);
   const fs::path folder = request.output;
   if (folder.empty()) return;
   check_writable(folder);
@@ -72,6 +71,13 @@ void check_outputs(const Request& request) {
   if (!fs::exists(folder / kReportFile))
     throw Error(Error::Kind::write, "{} holds other files: choose a new or an empty folder", request.output);
   read_json(folder / kReportFile, kFormat);
+}
+
+void remove_earlier_scores(const fs::path& folder) {
+  for (const evaluate::Matcher& matcher : evaluate::classical_matchers()) {
+    for (const char* ending : {".csv", "-searched.svg", "-aligned.svg"})
+      fs::remove(folder / fmt::format("scores-{}{}", matcher.name, ending));
+  }
 }
 
 void check_size(const dataset::Catalogue& set) {
@@ -82,35 +88,6 @@ void check_size(const dataset::Catalogue& set) {
               "an evaluation takes up to {} fingers and {} images, or {} with their virtual samples: choose "
               "some fingers with --identities",
               kMostFingers, kMostOriginals, kMostImages);
-}
-
-// Reads the images into the study, and returns the numbers of their fingers.
-std::vector<int> read_images(const Request& request, const dataset::Reader& set, evaluate::Study& study,
-                             json& report) {
-  std::vector<int> finger_of;
-  std::size_t orphans = 0;
-  const std::size_t left_out = request.source.read(set, evaluate::kMatchSize, [&](std::vector<Frame> rois) {
-    for (Frame& roi : rois) {
-      const Key key = roi.sample.key;
-      if (key.variant == 0) {
-        if (study.images.empty() || study.images.back().key.identity != key.identity)
-          report["fingers"].push_back({{"identity", key.identity}, {"name", roi.sample.finger}});
-        finger_of.push_back(static_cast<int>(report["fingers"].size()) - 1);
-        study.images.push_back({key, std::move(roi.picture)});
-      } else if (!study.images.empty() && study.images.back().key == key.parent()) {
-        study.images.back().virtual_samples.push_back(std::move(roi.picture));
-      } else {
-        ++orphans;
-      }
-    }
-  });
-  if (left_out > 0)
-    report["notes"].push_back(
-        fmt::format("{} images gave no ROI and are left out, which flatters the rates", left_out));
-  if (orphans > 0)
-    report["notes"].push_back(
-        fmt::format("{} virtual samples are left out because their parents are missing", orphans));
-  return finger_of;
 }
 
 std::optional<flow::Variations> load(const Request& request, const dataset::Catalogue& set) {
@@ -125,22 +102,6 @@ std::optional<flow::Variations> load(const Request& request, const dataset::Cata
                          samplings.at(static_cast<std::size_t>(request.sampling)), request.samples);
 }
 
-void note_doubts(const evaluate::Study& study, json& report) {
-  const auto seen = [&study](const evaluate::Original& image) {
-    return study.variations->learnt.fingers.contains(flow::checksum(image.roi));
-  };
-  if (const auto count = study.variations ? std::ranges::count_if(study.images, seen) : 0; count > 0) {
-    report["notes"].push_back(fmt::format(
-        "the variations were learnt on {} of these fingers, which flatters the virtual samples", count));
-  }
-  if (const int single = report["protocol"]["fingers_with_one_image"]; single > 0) {
-    report["notes"].push_back(fmt::format("{} fingers have one image, and count only as impostors", single));
-  }
-  if (study.protocol.fingers() < 20)
-    report["notes"].push_back(
-        "with so few fingers the intervals are themselves rough, and tend to be too narrow");
-}
-
 void run(Request& request) {
   check_ranges(request.properties());
   std::vector<evaluate::Matcher> matchers;
@@ -151,15 +112,20 @@ void run(Request& request) {
   check_size(set.catalogue());
 
   evaluate::Study study{.variations = load(request, set.catalogue()), .threads = request.source.threads};
+  const std::size_t left_out = request.source.read(set, evaluate::kMatchSize, [&](std::vector<Frame> rois) {
+    for (Frame& roi : rois) {
+      if (roi.sample.key.variant == 0 || request.variations != "none") study.add(std::move(roi));
+    }
+  });
+  study.prepare(request.pairs, request.enrolments);
   json report = kFormat.header();
-  report.update({{"layout", set.catalogue().layout}, {"notes", json::array()}});
-  study.protocol =
-      evaluate::plan(read_images(request, set, study, report), request.pairs, request.enrolments);
-  if (request.variations == "none") {
-    for (evaluate::Original& image : study.images) image.virtual_samples.clear();
-  }
-  report["protocol"] = study.describe();
-  note_doubts(study, report);
+  report.update({{"layout", set.catalogue().layout},
+                 {"fingers", study.fingers()},
+                 {"protocol", study.describe()},
+                 {"notes", study.notes()}});
+  if (left_out > 0)
+    report["notes"].push_back(fmt::format(
+        "{} images are damaged or show no finger, and leaving them out flatters the rates", left_out));
 
   std::map<std::string, std::string> files;
   {
@@ -179,6 +145,7 @@ void run(Request& request) {
   fmt::print("{}", request.json_file == "-" ? text : evaluate::tables_of(report));
   if (!request.json_file.empty() && request.json_file != "-") save_file(request.json_file, text);
   if (request.output.empty()) return;
+  remove_earlier_scores(request.output);
   save_file(fs::path(request.output) / kReportFile, text);
   files.merge(evaluate::plots_of(report));
   for (const auto& [name, bytes] : files) save_file(fs::path(request.output) / name, bytes);

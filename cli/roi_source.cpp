@@ -16,17 +16,18 @@ Properties RoiSource::options() {
 }
 
 void RoiSource::add_to(CLI::App& command) {
-  command
-      .add_option("DATA", reader.catalogue.location, "A folder of captures or ROIs, or a generated data set")
-      ->required();
+  command.add_option("DATA", reader.catalogue.location,
+                     "A folder of captures or ROIs, or a generated data set");
   add_options(*command.add_option_group("Reading the data"), options());
 }
 
 dataset::Reader RoiSource::open() {
   check_ranges(options());
   threads = threads_for(threads);
+  if (reader.catalogue.location.empty() && reader.catalogue.list.empty())
+    throw Error(Error::Kind::settings, "give a folder as DATA, or --list");
   dataset::Reader set(reader);
-  fmt::print(stderr, "{}: {}\n", reader.catalogue.location, set.catalogue().summary());
+  fmt::print(stderr, "{}: {}\n", set.catalogue().root.string(), set.catalogue().summary());
   return set;
 }
 
@@ -38,18 +39,14 @@ std::size_t RoiSource::read(const dataset::Reader& set, Size size,
   for (std::size_t first = 0; first < set.size(); first += batch) {
     std::vector<Frame> rois(std::min(batch, set.size() - first));
     parallel_for(rois.size(), threads, [&](std::size_t i) {
-      try {
-        std::optional<capture::Extracted> extracted =
-            capture::extract_roi(extraction, set.read(first + i), size);
-        if (!extracted)
-          fmt::print(stderr, "vein: warning: no finger in {}; it is left out\n",
-                     set.catalogue().entries[first + i].file);
-        if (extracted) rois[i] = std::move(extracted->roi);
-      } catch (const Error& error) {
-        if (error.kind() != Error::Kind::read) throw;
-        if (!reader.skip_damaged)
-          throw Error(error.kind(), "{}. Pass --skip-damaged to leave such files out", error.what());
-        fmt::print(stderr, "vein: warning: {}; it is left out\n", error.what());
+      const auto warn = [](const std::string& text) { fmt::print(stderr, "vein: warning: {}\n", text); };
+      std::optional<Frame> frame = set.read_or_skip(first + i, warn);
+      if (!frame) return;
+      if (std::optional<capture::Extracted> extracted =
+              capture::extract_roi(extraction, std::move(*frame), size)) {
+        rois[i] = std::move(extracted->roi);
+      } else {
+        warn(fmt::format("no finger in {}; it is left out", set.catalogue().entries[first + i].file));
       }
     });
     std::erase_if(rois, [](const Frame& roi) { return roi.picture.width() == 0; });
@@ -57,6 +54,10 @@ std::size_t RoiSource::read(const dataset::Reader& set, Size size,
     use(std::move(rois));
     progress.show(static_cast<std::int64_t>(std::min(first + batch, set.size())), 0);
   }
+  if (kept == 0)
+    throw Error(Error::Kind::input,
+                "found no finger in any of the {} images. If they are ROIs already, pass --input rois",
+                set.size());
   return set.size() - kept;
 }
 

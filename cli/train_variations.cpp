@@ -28,22 +28,14 @@ struct Request {
   }
 };
 
-flow::Learnt learnt_before(const std::string& from) {
-  if (from.empty()) return {};
-  const flow::Variations earlier = flow::load_variations(from);
-  if (earlier.size == flow::kLearningSize) return earlier.learnt;
-  throw Error(Error::Kind::settings, "{} is for ROIs of {}x{}, and cannot be added to", from,
-              earlier.size.width, earlier.size.height);
-}
-
 void train(Request& request) {
   check_ranges(request.properties());
   const fs::path output = request.output;
   if (!output.has_filename() || fs::is_directory(output))
     throw Error(Error::Kind::settings, "-o {:?} names no file: give one such as variations.json",
                 request.output);
-  check_writable(output.parent_path());
-  flow::Learner learner(learnt_before(request.from));
+  check_replaceable(output, flow::kVariationsFormat);
+  flow::Learner learner(request.from.empty() ? flow::Learnt() : flow::load_learnt(request.from));
   request.source.read(request.source.open(), flow::kLearningSize, [&](const std::vector<Frame>& rois) {
     std::vector<std::function<void()>> work;
     for (const Frame& roi : rois) {

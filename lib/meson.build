@@ -44,6 +44,7 @@ libvein = shared_library(
     'dataset/annotation_reader.cpp',
     'dataset/catalogue.cpp',
     'dataset/enrolment.cpp',
+    'dataset/folder_names.cpp',
     'dataset/folder_store.cpp',
     'dataset/image_file.cpp',
     'dataset/layouts.cpp',

@@ -160,3 +160,39 @@ def test_enrolment_that_is_killed_leaves_whole_files_and_goes_on_under_new_numbe
     assert len(list((tmp_path / "out/records").iterdir())) == 2 + 16
     assert all(cv2.imread(str(path)) is not None for path in tmp_path.glob("out/raw_images/*/*"))
     play("veinfilesrc location=out ! fakesink", cwd=tmp_path)
+
+
+def test_learning_adds_new_fingers_to_the_file_and_counts_none_twice(captures, tmp_path):
+    for fingers, pairs in [(2, 12), (4, 24), (4, 24)]:
+        play(
+            "veinfilesrc location={} identities={} ! veinroi ! siftflowaugment learn=v.json ! fakesink",
+            captures,
+            fingers,
+            cwd=tmp_path,
+        )
+        assert sum(a + b for _, _, a, b in json.loads((tmp_path / "v.json").read_text())["learnt"]) == pairs
+    play(ENROL, captures, tmp_path / "out")
+    evaluation = [
+        "vein",
+        "evaluate",
+        tmp_path / "out",
+        "--matcher",
+        "lbp",
+        "--variations",
+        tmp_path / "v.json",
+    ]
+    assert "learnt on 4 of these fingers" in succeed(*evaluation).stdout
+
+
+def test_a_strangers_file_is_not_overwritten(captures, tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    for command in [["train", "variations", captures, "-o"], ["evaluate", captures, "--json"]]:
+        assert "choose another name" in run("vein", *command, tmp_path / "notes").stderr
+    assert (tmp_path / "notes").read_text() == "mine"
+
+
+def test_a_set_with_no_finger_at_all_fails_with_a_hint(tmp_path):
+    cv2.imwrite(str(tmp_path / "a.png"), np.full((64, 64), 99, np.uint8))
+    result = launch("veinfilesrc location={} ! veinroi ! fakesink", tmp_path)
+    assert result.returncode != 0
+    assert "input=rois" in result.stderr

@@ -23,7 +23,7 @@ LAYOUTS = {
         "{nth}_session/raw_data/vein00{p}_{f}/0{s}.jpg",
         "{nth}_session/extractedvein/vein00{p}_{f}/0{s}.jpg",
     ),
-    "HKPU": ("{p}/f{f}/{v}/{p}_{s}_f{f}_{v}.bmp", "{p}/t{f}/{v}/{p}_{s}_t{f}_{v}.bmp"),
+    "HKPU": ("{p}/f{f}/{v}/{p}_{s}_f1_{v}.bmp", "{p}/t{f}/{v}/{p}_{s}_t{f}_{v}.bmp"),
     "PLUSVein-FV3": (
         "{v}/PLUS-FV3-{lamp}_PALMAR_00{p}_01_0{f}_0{s}.png",
         "PLUS-FV3-{lamp}_DORSAL_00{p}_01_0{f}_0{s}.png",
@@ -50,6 +50,7 @@ PLAIN = [
     "data/captures/p{p}{f}/2026-01-0{v} 10.0{s}.pgm",
     "anna{p}/{left}_index/{v}{s}.jpeg",
     "p{p}{f}/session{v}/{s}.png",
+    "roi_x{p}{f}/{v}{s}.png",
     "Visit {v}/p{p}{f}/{s}.png",
 ]
 
@@ -61,7 +62,7 @@ def fill(template, p, f, v, s):
         "lamp": ["Laser", "LED"][v - 1],
         "Train": ["Train", "Test"][v - 1],
     }
-    return template.format(p=p, f=f, v=v, s=s, **by_finger, **by_visit)
+    return template.format(p=p, f=f, v=v, s=s, zero="0" * v, **by_finger, **by_visit)
 
 
 def save(path, picture=PICTURE):
@@ -113,6 +114,13 @@ def test_plain_folders_are_read(tmp_path, template):
         "{p}/{left}/{v}{s}.png",
         "{p}{f}_session{v}/{s}.png",
         "{Train}/{p}{f}/{s}.png",
+        "scans/{lamp}_{s}.png",
+        "scans/000{p}_{s}.png",
+        "{p}/食{lamp}_{s}.png",
+        "s{v}/anna{p}_index/{s}.png",
+        "2026-01-0{v}/{left}_index/{s}.png",
+        "anna{p}_s{v}/{s}.png",
+        "session{v}/{zero}{p}/{s}.png",
         "site{v}/00{p}/{L}_Fore/0{s}.bmp",
     ],
 )
@@ -163,7 +171,8 @@ def test_a_list_groups_a_flat_folder_however_it_was_saved(tmp_path, start, row):
     [
         (b"a.png,1\n", "needs a header row"),
         (b"path,finger\na.png,1\na.png,2\n", "line 3: a.png is already listed"),
-        (b"path,finger\na.png,01\nb.png,1\n", "line 3: 1 may or may not be"),
+        (b"path,finger\na.png,01\nb.png,1\n", "spelt in two ways"),
+        (b"path,name,finger\na.png,anna,index\nb.png,bo,index\n", "line 3: the column name differs"),
         (b"path,finger\na.png,\n", "line 2"),
         (b"path,finger\nabsent.png,1\n", "absent.png"),
         ("path,finger\n".encode("utf-16"), "not UTF-8"),
@@ -251,3 +260,10 @@ def test_another_set_with_the_same_names_cannot_overwrite_the_first(tmp_path):
     assert "other settings" in launch(COPY, tmp_path / "b", tmp_path / "out").stderr
     play(COPY, tmp_path / "a", tmp_path / "out")
     assert tree(tmp_path / "out") == before
+
+
+def test_captures_in_a_folder_called_raw_images_are_still_real(tmp_path):
+    mock(tmp_path / "in", *LAYOUTS["FingerVeinSyn"])
+    play(COPY, tmp_path / "in", tmp_path / "out")
+    assert {sample.says("origin") for sample in samples(tmp_path / "out")} == {"real"}
+    assert not (tmp_path / "out/contact_sheet.png").exists()

@@ -35,7 +35,7 @@ class Augment final : public Filter {
           {"learn",
            &learn,
            {},
-           "Also learn variations from the fingers that come more than once, and save them to this file",
+           "Also learn variations from the fingers that come more than once, and add them to this file",
            Role::run},
       };
     }
@@ -48,25 +48,26 @@ class Augment final : public Filter {
         variations_(
             flow::resampled(flow::load_variations(settings.variations), std::nullopt, settings.samples)) {
     if (file_.empty()) return;
-    check_writable(file_.parent_path());
-    if (fs::exists(file_)) earlier_ = flow::load_variations(fs::absolute(file_)).learnt;
+    check_replaceable(file_, flow::kVariationsFormat);
+    const bool begun = fs::exists(file_) && !fs::is_empty(file_);
+    learner_.emplace(begun ? flow::load_learnt(fs::absolute(file_)) : flow::Learnt());
   }
 
   nlohmann::json facts() const override {
-    nlohmann::json facts{{"learnt-at", {variations_.size.width, variations_.size.height}}};
+    std::string text;
     for (const flow::Displacement& by : variations_.displacements)
-      facts["displacements"].push_back({by.x, by.y});
-    return facts;
+      text += fmt::format("({}, {}) ", by.x, by.y);
+    return {{"variations", fmt::format("{}at {}x{}", text, variations_.size.width, variations_.size.height)}};
   }
 
   int frames_per_input() const override { return 1 + static_cast<int>(variations_.displacements.size()); }
 
   Job job(const Arrival& input, Size /*size*/) override {
     std::function<void()> learn = [] {};
-    if (!file_.empty()) {
-      // A camera's frames will not come again, so they add to what the file holds, and are saved at once.
+    if (learner_) {
+      // A camera's frames will not come again, so what they teach is saved at once.
       const bool live = !input.sample().repeatable();
-      if (!learner_) learner_.emplace(live ? earlier_ : flow::Learnt());
+
       learn = [this, live, work = learner_->add(input.frame())] {
         if (work) work();
         if (work && live) save();
@@ -101,7 +102,7 @@ class Augment final : public Filter {
 
   fs::path file_;
   flow::Variations variations_;
-  flow::Learnt earlier_;
+
   std::optional<flow::Learner> learner_;
   std::mutex saving_;
 };

@@ -39,7 +39,8 @@ class Arrival {
 // What must be known of a stream, in order, to read its buffers.
 class Intake {
  public:
-  // `bits` are those in use in 16-bit frames. With 0, it takes the most that any frame so far has needed.
+  // `bits` are those in use in 16-bit frames. With 0, it takes the most that this frame, or two in a row
+  // before it, have needed.
   explicit Intake(int bits = 0) : stated_bits_(bits) {}
 
   bool set_caps(const GstCaps* caps);
@@ -49,6 +50,7 @@ class Intake {
 
  private:
   int stated_bits_;
+  int last_bits_ = 0;
   Arrival next_;
 };
 

@@ -15,7 +15,11 @@ class SinkElement final : public Element {
     gst_base_sink_set_sync(GST_BASE_SINK(element), FALSE);
   }
 
-  bool set_caps(GstCaps* caps) { return state_->intake.set_caps(caps); }
+  bool set_caps(GstCaps* caps) {
+    const bool first = state_->intake.size() == Size();
+    return state_->intake.set_caps(caps) &&
+           (!first || attempt([this] { state_->sink->check(survey_upstream(GST_BASE_SINK_PAD(gst()))); }));
+  }
 
   GstFlowReturn render(GstBuffer* buffer) {
     State& state = *state_;

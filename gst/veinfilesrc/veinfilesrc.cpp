@@ -1,6 +1,6 @@
 // gst-launch-1.0 veinfilesrc location=captures ! veinroi ! veinsink location=rois
 
-#include "core/error.h"
+#include <fmt/format.h>
 #include "dataset/reader.h"
 #include "elements.h"
 #include "support/source.h"
@@ -77,15 +77,10 @@ class FileSource final : public Source {
   std::int64_t frames_per_image() const { return keyed() ? 1 : settings_.hold + settings_.pause; }
 
   std::optional<Frame> read(std::size_t number) const {
-    try {
-      return reader_.read(number);
-    } catch (const Error& error) {
-      if (!settings_.reader.skip_damaged)
-        throw Error(error.kind(), "{}. Set skip-damaged=true to leave such files out", error.what());
+    return reader_.read_or_skip(number, [this](const std::string& text) {
       ++element().counter("damaged");
-      element().warn(fmt::format("{}; it is left out", error.what()));
-      return std::nullopt;
-    }
+      element().warn(text);
+    });
   }
 
   Settings settings_;

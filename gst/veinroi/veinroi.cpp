@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "capture/extraction.h"
+#include "core/error.h"
 #include "elements.h"
 #include "support/filter.h"
 
@@ -22,7 +23,7 @@ class Roi final : public Filter {
   explicit Roi(const Settings& settings) : settings_(settings) {}
 
   Job job(const Arrival& input, Size size) override {
-    ++frames_;
+    if (frames_++ == 0) from_files_ = !input.sample().file.empty();
     return [this, input, size] {
       std::optional<capture::Extracted> extracted = capture::extract_roi(settings_, input.frame(), size);
       if (!extracted) {
@@ -37,6 +38,11 @@ class Roi final : public Filter {
   Frames release(Break why) override {
     if (why != Break::end) return {};
     const std::uint64_t dropped = element().counter("no-finger");
+    if (dropped == frames_ && from_files_) {
+      throw Error(Error::Kind::input,
+                  "found no finger in any of the {} images. If they are ROIs already, set input=rois",
+                  frames_);
+    }
     if (dropped > 0)
       element().warn(fmt::format("{} of {} frames showed no finger, and gave no ROI", dropped, frames_));
     if (settings_.tip == capture::Tip::automatic && 2 * widening_ > frames_ - dropped) {
@@ -64,6 +70,7 @@ class Roi final : public Filter {
 
   Settings settings_;
   std::uint64_t frames_ = 0;
+  bool from_files_ = false;
   std::atomic<std::uint64_t> widening_ = 0;
 };
 

@@ -86,13 +86,13 @@ class Select final : public Filter {
         gst_structure_set(fields, name.c_str(), G_TYPE_DOUBLE, value, nullptr);
         scores += fmt::format("{}{} {:.3g}", scores.empty() ? "" : ", ", name, value);
       }
-      const bool decided = !event.scores.empty();
-      if (decided) ++element().counter(event.what);
+      if (event.what == "accepted" || event.what == "rejected") ++element().counter(event.what);
       element().post(fields);
-      if (decided && event.reason.empty())
+      if (event.what == "accepted")
         element().inform(fmt::format("placement {} accepted ({})", event.placement, scores));
       if (!event.reason.empty())
-        element().warn(fmt::format("placement {} rejected: {} ({})", event.placement, event.reason, scores));
+        element().warn(
+            fmt::format("placement {} {}: {} ({})", event.placement, event.what, event.reason, scores));
     }
     return std::move(outcome.frames);
   }

@@ -21,6 +21,10 @@ class DatasetSink final : public Sink {
     check_writable(settings_.location);
   }
 
+  void check(const Upstream& upstream) override {
+    dataset::check_enrolment(settings_.location, upstream.settings);
+  }
+
   void open(const Upstream& upstream, const Sample& first, Size size) override {
     const auto is_keyed = [](const Ref<GstElement>& source) { return Upstream::control(source).keyed(); };
     // Selected frames are filed as a camera's, wherever they came from.

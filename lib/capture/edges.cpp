@@ -6,6 +6,7 @@
 #include "capture/tissue.h"
 #include "core/opencv.h"
 #include "core/pixel_loop.h"
+#include "core/quantile.h"
 
 namespace vein::capture {
 namespace {
@@ -18,7 +19,7 @@ constexpr float kWeakestEdge = 0.04F;
 constexpr float kBendCost = 0.02F;
 constexpr float kStrongestVein = 0.1F;
 // What the frame's border is worth as an edge, for a finger that passes over it.
-constexpr float kBorderEdge = 0.03F;
+constexpr float kBorderEdge = 0.05F;
 
 // The working copy holds one row for each line across the finger.
 using Lines = cv::Mat1f;
@@ -56,9 +57,12 @@ std::vector<int> spine_of(const Lines& image) {
   return spine;
 }
 
-// How well each place serves as the edge on one side. The finger's edge is the first strong fall outwards
-// from its spine; the lamps and walls of the rig lie beyond that.
+// How well each place serves as the edge on one side. The finger's edge is the first strong step outwards
+// from its spine; the lamps and walls of the rig lie beyond that. A rise just before the edge is the finger's
+// own rim.
 Lines merit_of(const Lines& rise, const std::vector<int>& spine, int outwards) {
+  constexpr int kEdgeSteps = 2 * kStepReach + 1;
+  constexpr int kRimSteps = 8;
   Lines merit(rise.size(), -1.0F);
   for (int line = 0; line < rise.rows; ++line) {
     const auto fall = [rises = rise[line], sign = static_cast<float>(-outwards)](int i) {
@@ -67,7 +71,8 @@ Lines merit_of(const Lines& rise, const std::vector<int>& spine, int outwards) {
     float* const merits = merit[line];
     float passed = kStrongestVein;
     for (int i = spine[line], steps = 0; i >= 0 && i < rise.cols; i += outwards, ++steps) {
-      if (steps > 2 * kStepReach) passed = std::max(passed, fall(i - (2 * kStepReach + 1) * outwards));
+      if (steps >= kEdgeSteps) passed = std::max(passed, fall(i - kEdgeSteps * outwards));
+      if (steps >= kRimSteps) passed = std::max(passed, -fall(i - kRimSteps * outwards));
       const bool border = i == 0 || i == rise.cols - 1;
       merits[i] = (border ? kBorderEdge : std::min(fall(i), 3 * kStrongestVein + 0.2F * fall(i))) -
                   1.5F * (passed - kStrongestVein);
@@ -78,7 +83,8 @@ Lines merit_of(const Lines& rise, const std::vector<int>& spine, int outwards) {
 
 // The path of greatest merit over all lines, by dynamic programming.
 Trace trace(const Lines& rise, const std::vector<int>& spine, int outwards) {
-  Lines best = merit_of(rise, spine, outwards);
+  const Lines merit = merit_of(rise, spine, outwards);
+  Lines best = merit.clone();
   const auto came_from = [&best](int line, int i) {
     int from = i;
     float most = best(line - 1, i) + kBendCost;
@@ -102,8 +108,7 @@ Trace trace(const Lines& rise, const std::vector<int>& spine, int outwards) {
   Trace path{std::vector<int>(best.rows), std::vector<float>(best.rows)};
   for (int line = best.rows - 1; line >= 0; --line) {
     path.places[line] = place;
-    if (place > 0 && place < best.cols - 1)
-      path.strength[line] = static_cast<float>(-outwards) * rise(line, place);
+    if (place > 0 && place < best.cols - 1) path.strength[line] = merit(line, place);
     if (line > 0) place = came_from(line, place);
   }
   return path;
@@ -213,7 +218,7 @@ Band band_of(const Candidate& found, GreyView frame, cv::Size working) {
 
 }  // namespace
 
-std::optional<Band> find_edges(GreyView frame, std::optional<bool> only_upright) {
+std::optional<Edges> find_edges(GreyView frame, std::optional<bool> only_upright) {
   const WithoutIpp quick;
   const double shrink =
       std::min(1.0, static_cast<double>(kWorkingSide) / std::max(frame.width, frame.height));
@@ -242,7 +247,12 @@ std::optional<Band> find_edges(GreyView frame, std::optional<bool> only_upright)
   }
   if (best.score == 0) return std::nullopt;
   Band band = band_of(best, frame, best.upright ? size : cv::Size(size.height, size.width));
-  return holds_tissue(frame, band) ? std::optional(std::move(band)) : std::nullopt;
+  const auto crisp = [&best](const Trace& path) {
+    return quantile(std::span(path.strength).subspan(best.lines.start, best.lines.size()), 0.5) >
+           1.5F * kStrongestVein;
+  };
+  const bool tissue = holds_tissue(frame, band, best.bright && crisp(best.low) && crisp(best.high));
+  return Edges{std::move(band), tissue};
 }
 
 }  // namespace vein::capture

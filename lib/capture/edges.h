@@ -6,8 +6,12 @@
 
 namespace vein::capture {
 
-// The two edges of the finger in a frame, lying or upright, on a darker or a brighter background. It is empty
-// where no two long edges enclose a finger, as in a blank frame or a picture that is already an ROI.
-std::optional<Band> find_edges(GreyView frame, std::optional<bool> only_upright = std::nullopt);
+struct Edges {
+  Band band;
+  bool tissue;  // false if what lies between them may be an empty scanner
+};
+
+// The two long edges of what has a finger's shape, lying or upright, on a darker or a brighter background.
+std::optional<Edges> find_edges(GreyView frame, std::optional<bool> only_upright = std::nullopt);
 
 }  // namespace vein::capture

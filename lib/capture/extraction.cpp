@@ -15,6 +15,7 @@ Frame cut_along(Frame frame, const Quad& corners, Size size, Operation record) {
     record.note(fmt::format("x{}", i), corners.at(i).x);
     record.note(fmt::format("y{}", i), corners.at(i).y);
   }
+  record.note("source_crc32", source_checksum(frame));
   Sample& sample = frame.sample;
   sample.history.push_back(std::move(record));
   if (sample.labels) sample.labels = sample.labels->warped(Warp(into_cut(corners, size)), size, true);

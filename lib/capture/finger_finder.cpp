@@ -94,8 +94,10 @@ std::pair<float, float> joint_columns(const FoundFinger& finger) {
 // The joints lie on the straight line that best fits the finger's middle along the ROI.
 void find_joints(FoundFinger& finger) {
   const auto [proximal, distal] = joint_columns(finger);
-  const auto first = static_cast<float>(finger.first);
-  const auto last = static_cast<float>(finger.last);
+  // A sensor's outermost columns are often dead.
+  const float margin = 0.005F * static_cast<float>(finger.picture.width());
+  const float first = static_cast<float>(finger.first) + margin;
+  const float last = static_cast<float>(finger.last) - margin;
   // With under three widths in view a joint lies at the frame's edge or beyond it, and is a guess. The frame
   // is then the steadier guide.
   const float roomy = smoothstep(2.7F, 3.1F, (last - first) / finger.width);
@@ -127,11 +129,11 @@ Grey turned(const Grey& picture, bool upright, Tip tip) {
 
 std::optional<FoundFinger> find_finger(const Grey& capture, Tip tip) {
   const bool known = tip != Tip::automatic && tip != Tip::narrower;
-  const std::optional<Band> band =
+  const std::optional<Edges> edges =
       find_edges(capture.view(), known ? std::optional(tip == Tip::up || tip == Tip::down) : std::nullopt);
-  if (!band) return std::nullopt;
-  FoundFinger finger = lay_down(capture, *band, tip);
-  if (tip == Tip::narrower && finger.taper > 1) finger = lay_down(capture, *band, Tip::left);
+  if (!edges || !edges->tissue) return std::nullopt;
+  FoundFinger finger = lay_down(capture, edges->band, tip);
+  if (tip == Tip::narrower && finger.taper > 1) finger = lay_down(capture, edges->band, Tip::left);
   find_joints(finger);
   return finger;
 }

@@ -4,20 +4,13 @@
 
 #include "core/depth.h"
 #include "core/opencv.h"
+#include "core/quantile.h"
 
 namespace vein::capture {
 namespace {
 
-template <class T>
-T quantile(std::vector<T> values, double share) {
-  const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, place);
-  return *place;
-}
-
 Grey stretch(Grey roi) {
-  const cv::Mat1b pixels = as_mat(roi.view());
-  const std::vector<std::uint8_t> levels(pixels.begin(), pixels.end());
+  const cv::Mat1b levels = as_mat(roi.view());
   const float black = quantile(levels, 0.005);
   const float white = quantile(levels, 0.995);
   return white > black ? stretched(roi.read(), black, white) : std::move(roi);
@@ -34,11 +27,14 @@ Grey flatten(const Grey& roi) {
 
   cv::Mat1f logs = as_mat(roi.view());
   cv::log(logs + kDarkOffset, logs);
+  // Repeating the sides follows the bright rim. Repeating the ends would spread a sensor's dead columns.
   cv::Mat1f light;
-  cv::GaussianBlur(logs, light, {0, 0}, kLightSigma * roi.height(), 0, cv::BORDER_REPLICATE);
+  const double sigma = kLightSigma * roi.height();
+  cv::GaussianBlur(logs, light, {0, 1}, sigma, sigma, cv::BORDER_REFLECT);
+  cv::GaussianBlur(light, light, {1, 0}, sigma, sigma, cv::BORDER_REPLICATE);
   const Plane detail = copy_of<float>(logs - light);
   const cv::Mat1f sizes = cv::abs(logs - light);
-  const float deviation = std::max(quantile<float>({sizes.begin(), sizes.end()}, 0.5), kLeastDeviation);
+  const float deviation = std::max(quantile(sizes, 0.5), kLeastDeviation);
   return stretched(detail.view(), -kRange * deviation, kRange * deviation);
 }
 

@@ -4,6 +4,7 @@
 
 #include "capture/edges.h"
 #include "core/opencv.h"
+#include "core/quantile.h"
 
 namespace vein::capture {
 namespace {
@@ -50,29 +51,25 @@ class Crossing {
   std::vector<float> levels_;
 };
 
-float median(std::vector<float> values) {
-  std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
-  return values[values.size() / 2];
-}
-
 }  // namespace
 
 std::optional<Look> inspect(GreyView frame) {
   const WithoutIpp quick;
-  const std::optional<Band> band = find_edges(frame);
-  if (!band) return std::nullopt;
+  const std::optional<Edges> edges = find_edges(frame);
+  if (!edges) return std::nullopt;
+  const Band& band = edges->band;
   std::array<std::vector<float>, 2> rises;
   std::vector<float> widths;
   cv::Mat1f inside;
-  for (std::size_t along = 0; along < band->centre.size(); along += band->centre.size() / kCrossings + 1) {
-    if (band->half_width[along] == 0) continue;
-    const Crossing crossing(frame, *band, static_cast<int>(along));
+  for (std::size_t along = 0; along < band.centre.size(); along += band.centre.size() / kCrossings + 1) {
+    if (band.half_width[along] == 0) continue;
+    const Crossing crossing(frame, band, static_cast<int>(along));
     rises[0].push_back(crossing.rise(-1));
     rises[1].push_back(crossing.rise(1));
-    widths.push_back(2 * band->half_width[along]);
+    widths.push_back(2 * band.half_width[along]);
     for (const float level : crossing.between(-0.7F, 0.7F)) inside.push_back(level);
   }
-  const float percent = 100 / median(widths);
+  const float percent = 100 / quantile(widths, 0.5);
 
   const int shrink = (std::max(frame.width, frame.height) - 1) / kThumbnailSide + 1;
   cv::Mat small;
@@ -81,11 +78,12 @@ std::optional<Look> inspect(GreyView frame) {
   cv::Mat1f thumbnail = small;
   cv::GaussianBlur(thumbnail, thumbnail, {7, 7}, 1.5);
   std::vector<cv::Point2f> outline;
-  for (const Point& point : outline_of(*band))
+  for (const Point& point : outline_of(band))
     outline.emplace_back(point.x / static_cast<float>(shrink), point.y / static_cast<float>(shrink));
   const cv::Rect box = cv::boundingRect(outline) & cv::Rect(1, 1, thumbnail.cols - 2, thumbnail.rows - 2);
 
-  return Look{std::min(median(rises[0]), median(rises[1])) * percent,
+  return Look{edges->tissue,
+              std::min(quantile(rises[0], 0.5), quantile(rises[1], 0.5)) * percent,
               static_cast<float>(cv::mean(inside)[0]),
               static_cast<float>(cv::countNonZero(inside >= kWhite)) / static_cast<float>(inside.rows),
               copy_of<float>(thumbnail),

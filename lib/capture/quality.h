@@ -9,6 +9,7 @@
 namespace vein::capture {
 
 struct Look {
+  bool tissue;    // as in Edges
   float blur;     // how far the sharper of the two edges takes to rise
   float level;    // the finger's mean grey level
   float clipped;  // the share of it that is white
@@ -17,7 +18,7 @@ struct Look {
   float percent;  // of the finger's width, for a pixel of the thumbnail
 };
 
-// Empty if the frame shows no finger.
+// Empty if the frame shows no finger's edges.
 std::optional<Look> inspect(GreyView frame);
 
 // How far the finger has moved. It is accurate to a few percent, and beyond that is only known to be large.

@@ -47,6 +47,19 @@ void Selector::decide(Outcome& outcome) {
   outcome.frames.push_back(std::move(best.frame));
 }
 
+void Selector::consider(Candidate candidate, double seconds, Outcome& outcome) {
+  Placement& placement = *placement_;
+  if (candidate.fault.empty() && !placement.good_since) placement.good_since = seconds;
+  if (!placement.good_since && seconds - placement.last_told >= std::max(settings_.patience, 1.0)) {
+    placement.last_told = seconds;
+    outcome.events.push_back(
+        {"waiting", placement.number, placement.finger, candidate.fault, candidate.scores.values});
+  }
+  const auto rank = [](const Candidate& one) { return std::pair(!one.fault.empty(), one.cost); };
+  if (!placement.best || rank(candidate) < rank(*placement.best)) placement.best = std::move(candidate);
+  if (placement.good_since && seconds - *placement.good_since >= settings_.patience) decide(outcome);
+}
+
 Selector::Outcome Selector::end() {
   Outcome outcome;
   if (!placement_) return outcome;
@@ -64,6 +77,10 @@ Selector::Outcome Selector::hurry() {
 
 Selector::Outcome Selector::see(Frame frame, double seconds, const std::string& finger) {
   std::optional<Look> look = frame.picture.width() > 0 ? inspect(frame.picture.view()) : std::nullopt;
+  std::optional<float> moved;
+  if (look && placement_) moved = motion(*placement_->last, *look);
+  // A finger that has not moved is still there, even in a frame whose grain hides its veins.
+  if (look && !look->tissue && moved.value_or(HUGE_VALF) > kSameFinger) look.reset();
   const bool long_ago = placement_ && std::abs(seconds - placement_->last_seen) > settings_.leave_time;
   if (!look) {
     if (placement_) placement_->interrupted = true;
@@ -71,28 +88,18 @@ Selector::Outcome Selector::see(Frame frame, double seconds, const std::string& 
   }
 
   Outcome outcome;
-  std::optional<float> moved;
-  if (placement_) {
-    moved = motion(*placement_->last, *look);
+  if (placement_ && (long_ago || placement_->interrupted)) {
     // Fingers may have changed places unseen. Until there is a good frame, nothing is lost by going on.
-    const bool unseen = long_ago || placement_->interrupted;
-    if (unseen && *moved > kSameFinger && (placement_->good_since || placement_->finger != finger))
-      outcome = end();
+    if (placement_->finger != finger || (*moved > kSameFinger && placement_->good_since)) outcome = end();
   }
   if (!placement_) {
-    placement_ = Placement{placements_++, finger};
+    placement_ = Placement{placements_++, finger, seconds};
     outcome.events.push_back({"arrived", placement_->number, finger});
     moved.reset();
   }
 
   Placement& placement = *placement_;
-  if (!placement.decided) {
-    Candidate candidate = judge(std::move(frame), *look, moved);
-    if (candidate.fault.empty() && !placement.good_since) placement.good_since = seconds;
-    const auto rank = [](const Candidate& one) { return std::pair(!one.fault.empty(), one.cost); };
-    if (!placement.best || rank(candidate) < rank(*placement.best)) placement.best = std::move(candidate);
-    if (placement.good_since && seconds - *placement.good_since >= settings_.patience) decide(outcome);
-  }
+  if (!placement.decided) consider(judge(std::move(frame), *look, moved), seconds, outcome);
   placement.last = std::move(look);
   placement.last_seen = seconds;
   placement.interrupted = false;

@@ -43,10 +43,10 @@ struct SelectorSettings {
 class Selector {
  public:
   struct Event {
-    std::string what;  // "arrived", "accepted", "rejected" or "left"
+    std::string what;  // "arrived", "waiting", "accepted", "rejected" or "left"
     std::int64_t placement;
     std::string finger;
-    std::string reason;  // for a rejection: "too-brief", "moving", "blurred", "dark" or "overexposed"
+    std::string reason;  // what is wrong: "too-brief", "moving", "blurred", "dark" or "overexposed"
     std::vector<std::pair<std::string, double>> scores;  // of the frame that was passed, or came nearest
   };
 
@@ -76,6 +76,7 @@ class Selector {
   struct Placement {
     std::int64_t number;
     std::string finger;
+    double last_told;  // when it arrived, or was last said to be waiting
     std::optional<Look> last;
     double last_seen = 0;
     bool interrupted = false;
@@ -85,6 +86,7 @@ class Selector {
   };
 
   Candidate judge(Frame frame, const Look& look, std::optional<float> moved) const;
+  void consider(Candidate candidate, double seconds, Outcome& outcome);
   void decide(Outcome& outcome);
 
   SelectorSettings settings_;

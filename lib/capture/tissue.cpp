@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/opencv.h"
+#include "core/quantile.h"
 
 namespace vein::capture {
 namespace {
@@ -18,12 +19,7 @@ cv::Mat1f thumbnail(GreyView picture) {
   return levels;
 }
 
-double median_size(const cv::Mat1f& values) {
-  const cv::Mat1f sizes = cv::abs(values);
-  std::vector<float> sorted(sizes.begin(), sizes.end());
-  std::ranges::nth_element(sorted, sorted.begin() + std::ssize(sorted) / 2);
-  return sorted[sorted.size() / 2];
-}
+double median_size(const cv::Mat1f& values) { return quantile(cv::Mat1f(cv::abs(values)), 0.5); }
 
 cv::Mat1f blurred(const cv::Mat1f& levels, double sigma) {
   cv::Mat1f result;
@@ -48,7 +44,7 @@ bool has_texture(GreyView picture) {
 
 }  // namespace
 
-bool holds_tissue(GreyView frame, const Band& band) {
+bool holds_tissue(GreyView frame, const Band& band, bool crisp) {
   // The middle of the band, straightened. Its ends may be rounded off.
   std::vector<int> lines;
   for (int i = 0; i < std::ssize(band.centre); ++i) {
@@ -69,10 +65,17 @@ bool holds_tissue(GreyView frame, const Band& band) {
   }
   if (has_texture(middle.view())) return true;
 
-  // Too much light hides the veins. The outline then tells: a slot in the rig is the same width all along.
-  cv::resize(half_widths, half_widths, {1, 6}, 0, 0, cv::INTER_AREA);
-  const auto [least, most] = std::minmax_element(half_widths.begin(), half_widths.end());
-  return median_size(as_mat(middle.view())) > 245 && *most - *least > 0.02F * *most + 0.5F;
+  // Too much light, or too much grain, hides the veins. The outline then tells: a rig's edges are straight.
+  if (!crisp) return false;
+  constexpr int kParts = 6;
+  cv::resize(half_widths, half_widths, {1, kParts}, 0, 0, cv::INTER_AREA);
+  const float first = half_widths(0);
+  const float other = half_widths(kParts - 1);
+  float bulge = 0;
+  for (int i = 1; i < kParts - 1; ++i)
+    bulge =
+        std::max(bulge, std::abs(half_widths(i) - mix(first, other, static_cast<float>(i) / (kParts - 1))));
+  return bulge > 0.005F * first + 0.25F;
 }
 
 bool is_all_tissue(GreyView picture) {

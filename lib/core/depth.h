@@ -7,13 +7,22 @@ namespace vein {
 
 using DeepView = View<const std::uint16_t>;
 
-// The fewest of 8, 10, 12, 14 and 16 bits that hold every pixel.
+// The fewest of 8, 10, 12, 14 and 16 bits that hold the picture. A few pixels far above all the others are
+// hot ones, or a line of metadata, and do not count.
 inline int bits_used(DeepView pixels) {
-  unsigned all = 0;
+  std::array<int, 4> above{};  // 8, 10, 12 and 14 bits
   for (int y = 0; y < pixels.height; ++y) {
-    for (int x = 0; x < pixels.width; ++x) all |= pixels(x, y);
+    for (std::size_t i = 0; i < above.size(); ++i) {
+      above[i] += static_cast<int>(
+          std::count_if(pixels.row(y), pixels.row(y) + pixels.width,
+                        [end = 256U << 2 * i](std::uint16_t level) { return level >= end; }));
+    }
   }
-  return std::max((static_cast<int>(std::bit_width(all)) + 1) / 2 * 2, 8);
+  std::size_t step = 0;
+  while (step < above.size() && (above[step] > pixels.width * pixels.height / 200 ||
+                                 above[step] > (step + 1 < above.size() ? above[step + 1] : 0)))
+    ++step;
+  return 8 + 2 * static_cast<int>(step);
 }
 
 // Levels from `black` to `white` as 0 to 255.

@@ -19,4 +19,7 @@ struct JsonFormat {
 // Throws if the file is not an object of this format and version.
 nlohmann::json read_json(const fs::path& path, const JsonFormat& format);
 
+// Throws unless `path` can be written, and is new, empty or of this format.
+void check_replaceable(const fs::path& path, const JsonFormat& format);
+
 }  // namespace vein

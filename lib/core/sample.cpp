@@ -1,6 +1,7 @@
 #include "core/sample.h"
 
 #include <fmt/format.h>
+#include <zlib-ng.h>
 
 namespace vein {
 
@@ -20,6 +21,14 @@ std::optional<double> Operation::value(std::string_view value_name) const {
     if (known == value_name) return number;
   }
   return std::nullopt;
+}
+
+std::uint32_t source_checksum(const Frame& frame) {
+  for (const Operation& operation : frame.sample.history) {
+    if (const std::optional<double> noted = operation.value("source_crc32"))
+      return static_cast<std::uint32_t>(std::llround(*noted));
+  }
+  return zng_crc32_z(0, frame.picture.elements().data(), frame.picture.elements().size());
 }
 
 Random identity_random(const Key& key) { return Random(key.seed).at(key.identity); }

@@ -80,6 +80,10 @@ struct Frame {
   Sample sample;
 };
 
+// A CRC-32 of the frame that an ROI was cut from, or else of the picture. It knows a capture again in any
+// ROI.
+std::uint32_t source_checksum(const Frame& frame);
+
 // The stream for what all samples of an identity share, in every epoch.
 Random identity_random(const Key& key);
 

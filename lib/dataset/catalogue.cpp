@@ -81,7 +81,7 @@ Grouping group(const CatalogueSettings& settings, Catalogue& catalogue) {
   }
   const Listing listing = list_images(settings.location);
   catalogue.root = listing.root;
-  if (listing.other_files > 0) catalogue.skipped["not images"] = listing.other_files;
+  if (listing.other_files > 0) catalogue.skipped["other files"] = listing.other_files;
   if (listing.images.empty()) {
     throw Error(Error::Kind::input, "{} holds no image. Give a folder of BMP, PNG, JPEG, TIFF or PGM files",
                 settings.location);
@@ -113,6 +113,18 @@ void keep_kinds(const std::string& asked, std::vector<Shot>& shots, Catalogue& c
       fail_as_ambiguous(catalogue.root, fmt::format("{} and {} may be of one finger or of two",
                                                     as_text(first.file), as_text(shot.file)));
     }
+  }
+}
+
+// Names that differ only in letter case or leading zeros may be one finger or two.
+void check_spellings(const std::vector<Shot>& shots, const fs::path& root) {
+  std::map<std::string, std::string_view> spellings;
+  for (const Shot& shot : shots) {
+    const std::string_view first =
+        spellings.try_emplace(natural_order(shot.finger), shot.finger).first->second;
+    if (first != shot.finger)
+      fail_as_ambiguous(root,
+                        fmt::format("{} and {} may be one finger, spelt in two ways", first, shot.finger));
   }
 }
 
@@ -180,6 +192,7 @@ Catalogue make_catalogue(const CatalogueSettings& settings) {
         grouping.left_out.size();
   }
   keep_kinds(settings.kinds, grouping.shots, catalogue);
+  if (settings.layout == Layout::automatic) check_spellings(grouping.shots, catalogue.root);
   number(std::move(grouping.shots), grouping.labelled, catalogue);
   if (!members.empty()) {
     for (Entry& entry : catalogue.entries) entry.members = std::move(members.at(entry.file));

@@ -5,7 +5,7 @@
 
 #include "core/property.h"
 #include "core/sample.h"
-#include "dataset/listing.h"
+
 #include "dataset/record.h"
 #include "dataset/tar.h"
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "dataset/folder_names.h"
 #include "dataset/listing.h"
 
 namespace vein::dataset {

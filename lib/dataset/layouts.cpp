@@ -23,14 +23,14 @@ constexpr std::string_view kLabelled = "FingerVeinSyn";
 constexpr std::array kPublicSets{
     PublicSet{
         kLabelled.data(),
-        R"((raw_images|(?<crops>roi_images))/[^/]+/(?<finger>\d{1,18})_(?<shot>\d{1,18})((?<virtual>_v\d{1,4})|_[a-z]+)?)"},
+        R"((raw_images|(?<crops>roi_images))/(example/|(?<folder>\d+)/(?=\k<folder>_))(?<finger>\d{1,18})_(?<shot>\d{1,18})((?<virtual>_v\d{1,4})|_[a-z]+)?)"},
     PublicSet{"MMCBNU_6000", R"(((?<crops>ROIs)/)?(?<subject>\d+)/(?<finger>[LR]_(Fore|Middle|Ring))/\d+)"},
     PublicSet{"SDUMLA", R"((?<subject>\d+)/(?<hand>left|right)/(?<finger>index|middle|ring)_\d+)"},
     PublicSet{"UTFVP", R"((\d+/)?(?<subject>\d{4})_(?<finger>[1-6])_(?<shot>\d)_\d{6}-\d{6})"},
     PublicSet{"FV-USM", R"(((?<crops>extractedvein)/)?vein(?<subject>\d+)_(?<finger>[1-4])/\d+)"},
     PublicSet{
         "HKPU",
-        R"((\d+/[ft][12]/\d/)?(?<subject>\d+)_(?<shot>\d+)_(f|(?<fingerprints>t))(?<finger>[12])_(?<session>\d))"},
+        R"((?<subject>\d+)/(f|(?<fingerprints>t))(?<finger>[12])/(?<session>\d)/\d+_(?<shot>\d+)_[ft][12]_\d)"},
     PublicSet{
         "PLUSVein-FV3",
         R"((.*/)?PLUS-FV3-(Laser|LED)_(PALMAR|(?<dorsal>DORSAL))_(?<subject>\d+)_(?<session>\d+)_(?<finger>\d+)_\d+)"},
@@ -87,9 +87,10 @@ Grouping apply(const PublicSet& layout, const Listing& listing) {
 void fail_as_ambiguous(const fs::path& root, const std::string& why) {
   throw Error(Error::Kind::settings,
               "cannot tell which finger each image in {} shows: {}. Set layout to folders if each folder is "
-              "one finger, or to files if each "
-              "image is; or give a pattern such as '(?<subject>\\w+)_(?<finger>\\d+)_\\d+', or a CSV list "
-              "with the columns path and finger",
+              "a finger of its own, or to files if each "
+              "image is. Or give a pattern: '(?<finger>[^/]+)/[^/]+$' joins folders of the same name, and "
+              "'(?<finger>[^/]+)_[0-9]+[.]' takes names "
+              "such as anna-index_1.png. Or give a CSV list with the columns path and finger",
               root.string(), why);
 }
 

@@ -51,7 +51,7 @@ std::optional<Columns> columns_of(const Row& header) {
   const auto named = [&header](std::initializer_list<const char*> expressions) {
     std::vector<std::size_t> found;
     for (const char* expression : expressions) {
-      const Pattern pattern(fmt::format("^({})([ _-]?(id|name|no|number))?$", expression));
+      const Pattern pattern(fmt::format("^({})([ _-]?(id|name|no|number|code))?$", expression));
       for (std::size_t i = 0; i < header.size(); ++i) {
         if (pattern.finds(header[i])) found.push_back(i);
       }
@@ -60,8 +60,10 @@ std::optional<Columns> columns_of(const Row& header) {
   };
   const std::vector<std::size_t> path = named({"((file|image)[ _-]?)?path", "file", "image"});
   if (path.empty() || named({"finger|identity"}).empty()) return std::nullopt;
-  return Columns{path.front(), named({"subject|person|user|participant", "hand|side", "finger|identity"}),
-                 named({"session|visit", "shot"})};
+  return Columns{
+      path.front(),
+      named({"subject|person|user|participant|patient|volunteer|donor", "hand|side", "finger|identity"}),
+      named({"session|visit", "shot"})};
 }
 
 class ListReader {
@@ -87,10 +89,7 @@ class ListReader {
     if (std::ranges::any_of(finger, &std::string::empty)) fail("a cell that names the finger is empty");
     Shot shot{fs::path(file).lexically_normal(), fmt::format("{}", fmt::join(finger, "/")), Kind::frames,
               fmt::format("{} {}", fmt::join(cells(columns_.order), " "), line_)};
-    const std::string& spelling =
-        spellings_.try_emplace(natural_order(shot.finger), shot.finger).first->second;
-    if (spelling != shot.finger)
-      fail(fmt::format("{} may or may not be the finger {}; spell each one way", shot.finger, spelling));
+    check_other_columns(row, shot.finger);
     const auto [known, added] = fingers_.try_emplace(shot.file, shot.finger);
     if (known->second != shot.finger) fail(fmt::format("{} is already listed as {}", file, known->second));
     if (added) grouping_.shots.push_back(std::move(shot));
@@ -120,6 +119,19 @@ class ListReader {
     }
   }
 
+  // "index" alone names no finger if a column that we do not know says whose it is.
+  void check_other_columns(const Row& row, const std::string& finger) {
+    static const Pattern whose("^(id|.*name|who|owner|client|employee|customer|member)$");
+    const Row& first = first_rows_.try_emplace(finger, row).first->second;
+    for (std::size_t i = 0; i < header_.size() && columns_.finger.size() == 1; ++i) {
+      if (i == columns_.path || row[i] == first[i] || !whose.finds(header_[i])) continue;
+      fail(
+          fmt::format("the column {0} differs within the finger {1}. Rename it subject if it names the "
+                      "person, or else remove it",
+                      header_[i], finger));
+    }
+  }
+
   [[noreturn]] void fail(const std::string& why) const {
     throw Error(Error::Kind::input, "{}, line {}: {}", list_.string(), line_, why);
   }
@@ -129,8 +141,8 @@ class ListReader {
   std::optional<Splitter> split_;
   Row header_;
   Columns columns_;
-  std::map<std::string, std::string> fingers_;    // of each file
-  std::map<std::string, std::string> spellings_;  // of each finger, by its name less case and leading zeros
+  std::map<std::string, std::string> fingers_;  // of each file
+  std::map<std::string, Row> first_rows_;       // of each finger
   Grouping grouping_{"list"};
 };
 

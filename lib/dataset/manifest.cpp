@@ -10,6 +10,21 @@ using nlohmann::json;
 
 constexpr JsonFormat kFormat{"gst-vein-dataset", 1, "a manifest that gst-vein wrote"};
 
+// Null if there is none.
+json stored_manifest(const fs::path& root) try {
+  return has_manifest(root) ? read_json(root / kManifestFile, kFormat) : json();
+} catch (const Error& error) {
+  throw Error(error.kind(), "{}. Choose another folder", error.what());
+}
+
+void check_equal(const fs::path& root, const json& stored, const json& wanted) {
+  const std::string differences = describe_differences(stored, wanted);
+  if (differences.empty()) return;
+  throw Error(Error::Kind::settings,
+              "{} was made with other settings: {}. Use the same ones, or another folder", root.string(),
+              differences);
+}
+
 }  // namespace
 
 json Manifest::to_json() const {
@@ -34,22 +49,17 @@ bool has_manifest(const fs::path& root) {
 }
 
 bool check_manifest(const fs::path& root, const Manifest& manifest) {
-  json stored;
-  try {
-    if (!has_manifest(root)) return false;
-    stored = read_json(root / kManifestFile, kFormat);
-  } catch (const Error& error) {
-    throw Error(error.kind(), "{}. Choose another folder", error.what());
-  }
+  json stored = stored_manifest(root);
+  if (stored.is_null()) return false;
   // A camera may change its size from one enrolment to the next.
   if (manifest.appends) stored.update({{"width", manifest.size.width}, {"height", manifest.size.height}});
-  if (const std::string differences = describe_differences(stored, manifest.to_json());
-      !differences.empty()) {
-    throw Error(Error::Kind::settings,
-                "{} was made with other settings: {}. Use the same ones, or another folder", root.string(),
-                differences);
-  }
+  check_equal(root, stored, manifest.to_json());
   return true;
+}
+
+void check_enrolment(const fs::path& root, const json& settings) {
+  json stored = stored_manifest(root);
+  if (stored["appends"] == true) check_equal(root, stored["settings"], settings);
 }
 
 void write_manifest(const Workspace& workspace, const Manifest& manifest) {

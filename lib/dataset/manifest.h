@@ -31,6 +31,10 @@ bool has_manifest(const fs::path& root);
 // Throws, naming the differences, if `root` has a manifest other than this. Returns whether it has one.
 bool check_manifest(const fs::path& root, const Manifest& manifest);
 
+// The same for an enrolment, as far as the settings alone tell, so that it fails before the first finger
+// comes.
+void check_enrolment(const fs::path& root, const nlohmann::json& settings);
+
 void write_manifest(const Workspace& workspace, const Manifest& manifest);
 
 }  // namespace vein::dataset

@@ -11,43 +11,47 @@
 namespace vein::dataset {
 namespace {
 
-const Pattern& finger_word() {
-  static const Pattern word(
-      R"((?<![a-z])((l|r|left|right)?(thumb|index|fore|middle|ring|little|pinky)|(f|finger[ _-]?)\d\d?(?!\d))(?![a-z]))");
-  return word;
-}
+constexpr const char* kFingerWord =
+    R"((thumb|index|fore|middle|ring|little|pinky)([ _-]?finger)?|(f|finger[ _-]?)\d\d?(?!\d))";
 
-// What in the names of one folder's images suggests that they show several fingers, if anything does.
+// The names of one folder's images suggest several fingers if they name different ones, if two of their
+// numbers vary, or if they form several numbered series.
 std::optional<std::string> doubt_about_names(const std::vector<std::string>& names) {
-  static const Pattern hand(R"((?<![a-z])(left|right|l|r)(?![a-z]))");
+  static const Pattern word(
+      fmt::format(R"((?<![a-z])((l|r|left|right)?({})|left|right|l|r)(?![a-z]))", kFingerWord));
   static const Pattern number(R"(\d+)");
+  static const Pattern letters(R"(\pL+)");
   static const Pattern date(R"((19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d)");
-  const auto words = [](const std::string& name) {
-    return std::pair(finger_word().all_in(lower_case(name)), hand.all_in(lower_case(name)));
-  };
-  const std::vector<std::string> first = number.all_in(names.front());
+  const std::vector<std::string> first_words = word.all_in(lower_case(names.front()));
+  const std::vector<std::string> first_numbers = number.all_in(names.front());
   std::set<std::size_t> varying;
+  std::map<std::vector<std::string>, int> series;
+  std::vector<std::string> long_series;
   for (const std::string& name : names) {
     const std::vector<std::string> numbers = number.all_in(name);
-    for (std::size_t i = 0; i < numbers.size() && numbers.size() == first.size() && !date.finds(name); ++i) {
-      if (numbers[i] != first[i] && numbers[i].size() <= 3) varying.insert(i);
+    const bool comparable = numbers.size() == first_numbers.size() && !date.finds(name);
+    for (std::size_t i = 0; comparable && i < numbers.size(); ++i) {
+      if (numbers[i] != first_numbers[i]) varying.insert(i);
     }
-    if (varying.size() > 1 || words(name) != words(names.front())) {
-      return fmt::format("one folder holds {} and {}, which may be different fingers", names.front(), name);
+    if (!numbers.empty() && ++series[letters.all_in(lower_case(name))] == 2) long_series.push_back(name);
+    if (varying.size() > 1 || long_series.size() > 1 || word.all_in(lower_case(name)) != first_words) {
+      return fmt::format("one folder holds {} and {}, which may not be shots of one finger",
+                         long_series.size() > 1 ? long_series.front() : names.front(), name);
     }
   }
   return std::nullopt;
 }
 
 std::optional<std::string> doubt_about_folders(const std::vector<std::string>& folders) {
-  static const Pattern not_a_finger(
-      R"((?<![a-z])(session|visit|day)(?![a-z])|^(19|20)\d\d-\d\d-\d\d|^(left|right)([ _-]?hand)?$)");
+  static const Pattern visit_or_hand(
+      R"((?<![a-z])(session|visit|day)(?![a-z])|[ _-]s\d$|(^|/)(19|20)\d\d-\d\d-\d\d|(^|/)(left|right)([ _-]?hand)?$)");
+  static const Pattern only_a_finger(
+      fmt::format(R"(^((l|r|left|right)[ _-]?)?({})([ _-]?(l|r|left|right))?$)", kFingerWord));
   const std::string path = fmt::format("{}", fmt::join(folders, "/"));
-  if (not_a_finger.finds(folders.back()))
+  if (visit_or_hand.finds(path))
     return fmt::format("the folder {} seems to be a visit or a hand, not a finger", path);
-  if (folders.size() > 1 && !finger_word().finds(folders.back())) {
-    return fmt::format("{} may be a person's finger, or a finger's visit", path);
-  }
+  if (folders.size() > 1 && !only_a_finger.finds(folders.back()))
+    return fmt::format("{} may be a person's finger, or one visit of a finger", path);
   return std::nullopt;
 }
 
@@ -81,6 +85,10 @@ Grouping by_folder(const Listing& listing, bool trusted) {
   std::vector<Folders> paths;
   for (const std::string& file : listing.images) {
     Folders folders = read_folders(as_text(file));
+    if (folders.naming.empty() && !folders.split.empty()) {
+      fail_as_ambiguous(listing.root,
+                        fmt::format("the folder {} may be a finger, or a part of the set", folders.split));
+    }
     if (folders.naming.empty()) {
       grouping.left_out.push_back(file);
       continue;

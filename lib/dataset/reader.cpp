@@ -31,7 +31,9 @@ Quad roi_from(const Grey& maps, const Landmarks& landmarks) {
 }  // namespace
 
 Reader::Reader(const ReaderSettings& settings)
-    : catalogue_(make_catalogue(settings.catalogue)), stated_bits_(settings.bits) {
+    : catalogue_(make_catalogue(settings.catalogue)),
+      stated_bits_(settings.bits),
+      skip_damaged_(settings.skip_damaged) {
   const auto add = [this](const std::string& bytes) {
     checksum_ =
         zng_crc32_z(checksum_, reinterpret_cast<const std::uint8_t*>(bytes.c_str()), bytes.size() + 1);
@@ -82,10 +84,11 @@ int Reader::bits_of_set() const {
 void Reader::add_labels(const Entry& entry, Frame& frame) const {
   const std::string name = (catalogue_.root / entry.file).string();
   Sample& sample = frame.sample;
-  sample.origin = Origin::synthetic;
-  sample.key.seed = kPublishedSeed;
+  // An image is taken for a real capture unless its annotation says otherwise.
   const std::optional<std::string> xml = part_of(entry, kAnnotation);
   if (!xml) return;
+  sample = {.key = {kPublishedSeed, entry.key.identity, entry.key.index, 0, entry.key.variant},
+            .origin = Origin::synthetic};
   const Geometry geometry = read_annotation(*xml, "the annotation of " + name, sample);
   if (entry.crop) sample.content = Content::roi;
   if (entry.crop || !geometry.landmarks || !part_of(entry, kShapeMask)) return;
@@ -106,18 +109,24 @@ void Reader::add_labels(const Entry& entry, Frame& frame) const {
   sample.labels.emplace(std::move(maps), *geometry.landmarks, roi);
 }
 
+std::optional<Frame> Reader::read_or_skip(std::size_t number,
+                                          const std::function<void(const std::string&)>& warn) const try {
+  return read(number);
+} catch (const Error& error) {
+  if (!skip_damaged_) throw Error(error.kind(), "{}. Set skip-damaged to leave such files out", error.what());
+  warn(fmt::format("{}; it is left out", error.what()));
+  return std::nullopt;
+}
+
 Frame Reader::read(std::size_t number) const {
   const Entry& entry = catalogue_.entries.at(number);
   const auto bits = [this](int own) {
     return stated_bits_ > 0 ? stated_bits_ : std::max(own, bits_of_set());
   };
-  Frame frame{decode_image(bytes_of(entry), (catalogue_.root / entry.file).string(), bits),
-              {.key = entry.key, .content = entry.crop ? Content::roi : Content::image}};
-  if (catalogue_.labelled) {
-    add_labels(entry, frame);
-  } else {
-    frame.sample.finger = entry.finger;
-  }
+  Frame frame{
+      decode_image(bytes_of(entry), (catalogue_.root / entry.file).string(), bits),
+      {.key = entry.key, .content = entry.crop ? Content::roi : Content::image, .finger = entry.finger}};
+  if (catalogue_.labelled) add_labels(entry, frame);
   if (frame.sample.file.empty()) frame.sample.file = as_text(entry.file);
   return frame;
 }

@@ -36,6 +36,9 @@ class Reader {
 
   // Throws an Error of the kind `read`, which names the file, if that is damaged.
   Frame read(std::size_t number) const;
+  // The same, unless the settings say to skip such a file: then it is named to `warn`.
+  std::optional<Frame> read_or_skip(std::size_t number,
+                                    const std::function<void(const std::string&)>& warn) const;
 
  private:
   std::string bytes_of(const Entry& entry) const;
@@ -47,6 +50,7 @@ class Reader {
   std::vector<Entry> witnesses_;  // spread evenly over all fingers, whichever are read
   std::uint32_t checksum_ = 0;
   int stated_bits_;
+  bool skip_damaged_;
   std::unique_ptr<std::once_flag> bits_found_ = std::make_unique<std::once_flag>();
   mutable int bits_ = 0;
 };

@@ -14,6 +14,8 @@ struct Original {
   Key key;
   Grey roi;
   std::vector<Grey> virtual_samples;
+  std::string finger;
+  std::uint32_t source_checksum = 0;
 };
 
 // The templates of an enrolled image that count: those from `first` up to `end`. The original is number 0.

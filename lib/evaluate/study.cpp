@@ -86,6 +86,54 @@ Condition measure(const Study& study, const Scores& scores, const Fusion& fusion
 
 }  // namespace
 
+void Study::add(Frame roi) {
+  const Key key = roi.sample.key;
+  if (key.variant == 0) {
+    const std::uint32_t checksum = source_checksum(roi);
+    images.push_back({key, std::move(roi.picture), {}, std::move(roi.sample.finger), checksum});
+  } else if (!images.empty() && images.back().key == key.parent()) {
+    images.back().virtual_samples.push_back(std::move(roi.picture));
+  } else {
+    ++orphans;
+  }
+}
+
+void Study::prepare(int most_pairs, int rounds) {
+  std::vector<int> finger_of(images.size());
+  for (std::size_t i = 1; i < images.size(); ++i)
+    finger_of[i] = finger_of[i - 1] + (images[i].key.identity != images[i - 1].key.identity ? 1 : 0);
+  protocol = plan(std::move(finger_of), most_pairs, rounds);
+}
+
+std::vector<std::string> Study::notes() const {
+  std::vector<std::string> notes;
+  if (orphans > 0)
+    notes.push_back(
+        fmt::format("{} virtual samples are left out because their parents are missing", orphans));
+  const auto seen = std::ranges::count_if(images, [this](const Original& image) {
+    return variations && variations->learnt.fingers.contains(image.source_checksum);
+  });
+  if (seen > 0)
+    notes.push_back(fmt::format(
+        "the variations were learnt on {} of these fingers, which flatters the virtual samples", seen));
+  if (const int single = describe()["fingers_with_one_image"]; single > 0)
+    notes.push_back(fmt::format("{} fingers have one image, and count only as impostors", single));
+  if (protocol.fingers() < 20)
+    notes.emplace_back(
+        "with so few fingers the intervals tend to be too narrow, and a low FAR rests on few pairs of "
+        "fingers");
+  return notes;
+}
+
+json Study::fingers() const {
+  json list = json::array();
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    if (std::cmp_equal(protocol.finger_of[i], list.size()))
+      list.push_back({{"identity", images[i].key.identity}, {"name", images[i].finger}});
+  }
+  return list;
+}
+
 json Study::describe() const {
   const auto genuine = std::ranges::count_if(protocol.verification, [this](Pair pair) {
     return protocol.finger_of[pair.enrolled] == protocol.finger_of[pair.probe];

@@ -15,6 +15,17 @@ struct Study {
   std::optional<flow::Variations> variations;
   int threads = 1;
 
+  std::size_t orphans = 0;  // virtual samples that came without their parent
+
+  // Takes ROIs in the order of their keys. A virtual sample joins its parent, or is left out.
+  void add(Frame roi);
+  // Once all have been added; as `plan`.
+  void prepare(int most_pairs, int rounds);
+
+  // What a reader of the rates should know.
+  std::vector<std::string> notes() const;
+  // The identity and the name of each.
+  nlohmann::json fingers() const;
   // The numbers of fingers, images and pairs.
   nlohmann::json describe() const;
   Scores score(const Matcher& matcher) const;

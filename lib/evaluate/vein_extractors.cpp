@@ -1,6 +1,7 @@
 #include "evaluate/vein_extractors.h"
 
 #include "core/pixel_loop.h"
+#include "core/quantile.h"
 #include "core/random.h"
 #include "evaluate/smoothing.h"
 
@@ -15,12 +16,8 @@ const std::array<cv::Point, 4>& directions() {
 }
 
 // The pixels with the highest positive response, up to a share of all.
-Grey strongest(const cv::Mat1f& response, double share) {
-  std::vector<float> values(response.begin(), response.end());
-  const auto cut =
-      values.end() - 1 - static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, cut);
-  return copy_of<std::uint8_t>((response > std::max(*cut, 1e-4F)) / 255);
+Grey strongest(const cv::Mat1f& response) {
+  return copy_of<std::uint8_t>((response > std::max(quantile(response, 1 - kVeinShare), 1e-4F)) / 255);
 }
 
 // Each valley of the profile from `start` along `step` scores its depth times its width, at its centre.
@@ -105,7 +102,7 @@ Grey maximum_curvature(GreyView roi) {
   }
   // Lines of one pixel would overlap only in a perfect alignment.
   cv::dilate(joined, joined, cv::Mat());
-  return strongest(joined, kVeinShare);
+  return strongest(joined);
 }
 
 Grey mean_curvature(GreyView roi) {
@@ -119,7 +116,7 @@ Grey mean_curvature(GreyView roi) {
   const cv::Mat1f dy = derivative(levels, 0, 1);
   cv::Mat1f steepness;
   cv::sqrt(dx.mul(dx) + dy.mul(dy) + 1, steepness);
-  return strongest(derivative(dx / steepness, 1, 0) + derivative(dy / steepness, 0, 1), kVeinShare);
+  return strongest(derivative(dx / steepness, 1, 0) + derivative(dy / steepness, 0, 1));
 }
 
 Grey repeated_line_tracking(GreyView roi) {
@@ -129,7 +126,7 @@ Grey repeated_line_tracking(GreyView roi) {
   cv::Mat1f visits(levels.size(), 0.0F);
   for (int number = 0; number < kTracks; ++number) track(levels, number, last_visitor, visits);
   cv::GaussianBlur(visits, visits, {0, 0}, 1);
-  return strongest(visits, kVeinShare);
+  return strongest(visits);
 }
 
 Grey gabor(GreyView roi) {
@@ -154,7 +151,7 @@ Grey gabor(GreyView roi) {
     }
     best = cv::max(best, as_mat(response.view()));
   }
-  return strongest(best, kVeinShare);
+  return strongest(best);
 }
 
 Grey iuwt(GreyView roi) {
@@ -167,7 +164,7 @@ Grey iuwt(GreyView roi) {
     cv::sepFilter2D(levels.back(), smoother, CV_32F, spline, spline, {-1, -1}, 0, cv::BORDER_REPLICATE);
     levels.push_back(smoother);
   }
-  return strongest(levels[4] - levels[2], kVeinShare);
+  return strongest(levels[4] - levels[2]);
 }
 
 Grey wide_line_detector(GreyView roi) {

@@ -1,7 +1,5 @@
 #include "flow/learner.h"
 
-#include <zlib-ng.h>
-
 #include "core/resample.h"
 
 namespace vein::flow {
@@ -12,21 +10,18 @@ constexpr std::size_t kRememberedFingers = 1000;
 
 }  // namespace
 
-std::uint32_t checksum(const Grey& roi) {
-  const Grey scaled = resized(roi, kLearningSize);
-  return zng_crc32_z(0, scaled.elements().data(), scaled.elements().size());
-}
-
 std::function<void()> Learner::add(const Frame& roi) {
   const std::optional<std::string> name = roi.sample.finger_tag();
   if (!name || roi.sample.key.variant != 0) return nullptr;
   const auto shot = std::make_shared<const Grey>(resized(roi.picture, kLearningSize));
   const auto known = std::ranges::find(recent_, *name, &Finger::name);
   if (known == recent_.end()) {
-    recent_.push_front({*name, shot});
+    recent_.push_front({*name, shot, source_checksum(roi)});
     if (recent_.size() > kRememberedFingers) recent_.pop_back();
     return nullptr;
   }
+
+  if (learnt_before_.contains(known->checksum)) return nullptr;
 
   auto work = [this, shot, first = known->first, others = known->others] {
     const auto from = [&shot](const Shot& earlier) {
@@ -48,7 +43,7 @@ std::function<void()> Learner::add(const Frame& roi) {
   }
   const std::scoped_lock lock(mutex_);
   if (known->later_shots == 1 && learnt_.fingers.size() < kRememberedFingers)
-    learnt_.fingers.insert(checksum(*known->first));
+    learnt_.fingers.insert(known->checksum);
   return work;
 }
 

@@ -9,14 +9,11 @@
 
 namespace vein::flow {
 
-// A checksum of an ROI, as Learnt::fingers holds them.
-std::uint32_t checksum(const Grey& roi);
-
 // Learns key displacements from ROIs as they come, in bounded memory. A shot is paired with the first shot of
-// its finger, as in the paper, and with a few others.
+// its finger, as in the paper, and with a few others. Fingers that `start` has learnt are not counted again.
 class Learner {
  public:
-  explicit Learner(Learnt start = {}) : learnt_(std::move(start)) {}
+  explicit Learner(Learnt start = {}) : learnt_before_(start.fingers), learnt_(std::move(start)) {}
 
   // Called in stream order. The work that it returns may run on any thread and in any order, and is empty if
   // the ROI completes no pair.
@@ -30,10 +27,12 @@ class Learner {
   struct Finger {
     std::string name;
     Shot first;
+    std::uint32_t checksum;
     std::vector<Shot> others;  // an even sample of the later shots
     int later_shots = 0;
   };
 
+  std::set<std::uint32_t> learnt_before_;
   std::deque<Finger> recent_;
   mutable std::mutex mutex_;  // guards what follows
   Learnt learnt_;

@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "core/json_file.h"
 #include "core/plot.h"
 #include "core/shipped.h"
 #include "flow/sampling.h"
@@ -11,8 +10,6 @@ namespace vein::flow {
 namespace {
 
 using nlohmann::json;
-
-constexpr JsonFormat kFormat{"gst-vein-variations", 1, "a file from `vein train variations`"};
 
 // Section 4.3 gives the ranges, and 4.4 the steps along X. The paper does not list its values of Y.
 Variations paper_variations() {
@@ -88,7 +85,7 @@ std::int64_t Learnt::pairs() const {
 Variations load_variations(const std::string& name) {
   if (name == "paper") return paper_variations();
   const fs::path path = name == kShipped ? shipped_file("variations.json") : fs::path(name);
-  const json file = read_json(path, kFormat);
+  const json file = read_json(path, kVariationsFormat);
   try {
     return parse(file);
   } catch (const std::exception& error) {
@@ -96,12 +93,19 @@ Variations load_variations(const std::string& name) {
   }
 }
 
+Learnt load_learnt(const std::string& name) {
+  const Variations earlier = load_variations(name);
+  if (earlier.size == kLearningSize) return earlier.learnt;
+  throw Error(Error::Kind::settings, "{} is for ROIs of {}x{}, and cannot be added to", name,
+              earlier.size.width, earlier.size.height);
+}
+
 std::string to_json(const Variations& variations) {
   const Learnt& learnt = variations.learnt;
   const auto count_in = [](const Counts& counts, Displacement d) {
     return counts.contains(d) ? counts.at(d) : 0;
   };
-  json file = kFormat.header();
+  json file = kVariationsFormat.header();
   file.update({{"width", variations.size.width},
                {"height", variations.size.height},
                {"sampling", kSamplingNames.at(static_cast<std::size_t>(variations.sampling))},

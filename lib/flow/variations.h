@@ -7,10 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "core/file.h"
+#include "core/json_file.h"
 #include "flow/sift_flow.h"
 
 namespace vein::flow {
+
+inline constexpr JsonFormat kVariationsFormat{"gst-vein-variations", 1,
+                                              "a file from `vein train variations`"};
 
 // The paper's ROI, at which displacements are learnt.
 constexpr Size kLearningSize{240, 80};
@@ -24,7 +27,7 @@ struct Learnt {
   Counts others;
   std::optional<std::pair<Displacement, Displacement>> limits;  // the least and the most that count as usual
   std::set<std::uint32_t>
-      fingers;  // a checksum of each one's first ROI, to recognise a test on the same data
+      fingers;  // the checksum of each one's first shot, to recognise a test on the same data
 
   Counts all() const;
   std::int64_t pairs() const;
@@ -43,6 +46,9 @@ struct Variations {
 
 // `name` is a file, "default" for the shipped variations, or "paper" for the paper's figures.
 Variations load_variations(const std::string& name);
+
+// What those have learnt, to be added to.
+Learnt load_learnt(const std::string& name);
 
 std::string to_json(const Variations& variations);
 

@@ -34,9 +34,10 @@ std::vector<Displacement> displacements_at(const Variations& variations, Size si
 
 std::vector<Frame> with_virtual_samples(const Variations& variations, Frame original) {
   if (original.sample.key.variant != 0) {
-    throw Error(Error::Kind::input,
-                "{} is already a virtual sample. Use one siftflowaugment, and read only the originals",
-                original.sample.key.name());
+    throw Error(
+        Error::Kind::input,
+        "{} is already a virtual sample. Use one siftflowaugment, and set kinds=frames on veinfilesrc",
+        original.sample.key.name());
   }
   const Size size = original.picture.size();
   original.sample.variants = static_cast<int>(variations.displacements.size());

@@ -17,7 +17,8 @@ Band Pose::band() const {
     const Point axis = labels->landmarks().distal_joint - labels->landmarks().proximal_joint;
     return finger_band(labels->maps(), std::abs(axis.y) > std::abs(axis.x));
   }
-  if (std::optional<Band> found = capture::find_edges(frame_.picture.view())) return std::move(*found);
+  if (std::optional<capture::Edges> found = capture::find_edges(frame_.picture.view()))
+    return std::move(found->band);
   const auto [width, height] = size();
   const bool upright = height > width;
   const auto across = static_cast<float>(std::min(width, height));

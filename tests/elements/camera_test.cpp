@@ -179,7 +179,7 @@ TEST(Camera, TheApplicationNamesFingersWhilePlayingAndTheElementLearnsFromThem) 
     Camera camera = enrolling(folder / "set", {"GRAY8"}, 60, "learn=" + (folder / "v.json").string());
     for (const auto& [name, number, x] : {std::tuple{"<a&>", 0, 0}, {"", 1, 0}, {"<a&>", 0, 30}}) {
       g_object_set(camera->element("select").get(), "finger", name, nullptr);
-      camera.hold(flow::displaced(fingers[number], {x, 0}), 3);
+      camera.hold(flow::displaced(fingers[number], {x, 5 * run}), 3);
       camera.lift();
       EXPECT_CONTAINS(camera.await(GST_MESSAGE_ELEMENT, "event=(string)accepted"), "blur=(double)");
     }
@@ -195,8 +195,8 @@ TEST(Camera, OneThatStopsIsReportedAndItsFingerIsStored) {
   const Grey finger = std::move(captures()[0]);
   Camera camera = enrolling(folder / "set", {"GRAY8"}, 0.3);
   camera.hold(finger, 4);
+  EXPECT_CONTAINS(camera.await(GST_MESSAGE_WARNING, "camera"), "no frame for 0.3 s");
   for (int i = 0; i < 20 && camera->counter("sink", "written") < 7; ++i) {
-    if (i == 0) EXPECT_CONTAINS(camera.await(GST_MESSAGE_WARNING, "camera"), "no frame for 0.3 s");
     std::this_thread::sleep_for(std::chrono::milliseconds(50 * i));
   }
   EXPECT_EQ(enrolled_in(folder / "set"), ":1 ");
@@ -211,6 +211,28 @@ TEST(Camera, ANewSizeEndsThePlacementAndEnrolmentGoesOn) {
   camera.end();
   ASSERT_EQ(camera->finish(), "");
   EXPECT_EQ(enrolled_in(folder / "set"), ":1 :1 ");
+}
+
+TEST(Camera, OtherVariationsAreRefusedBeforeTheFirstFingerComes) {
+  const TemporaryFolder folder;
+  for (const bool first : {true, false}) {
+    Camera camera = enrolling(folder / "set", {"GRAY8"}, 60, first ? "" : "variations=paper");
+    camera.hold(first ? std::move(captures()[0]) : Grey({64, 48}, 0), first ? 3 : 1);
+    camera.end();
+    EXPECT_EQ(camera->finish().find("siftflowaugment/variations is") == std::string::npos, first);
+  }
+}
+
+TEST(Camera, HotPixelsAndAGarbledFrameDoNotDarkenTwelveBits) {
+  gst::Intake intake;
+  intake.set_caps(
+      Ref<GstCaps>(gst_caps_from_string("video/x-raw,format=GRAY16_LE,width=40,height=40")).get());
+  for (const int spoilt : {1, 1, 1600, 0}) {
+    std::vector<std::uint16_t> pixels(1600, 2056);
+    std::fill_n(pixels.begin(), spoilt, 65535);
+    const Frame frame = intake.take(Ref<GstBuffer>(gst_buffer_new_memdup(pixels.data(), 3200))).frame();
+    EXPECT_EQ(frame.picture(20, 20), spoilt == 1600 ? 255 : 128);
+  }
 }
 
 TEST(Camera, ARejectionPostsItsReason) {

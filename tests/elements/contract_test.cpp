@@ -266,6 +266,8 @@ TEST_P(Contract, ALiveStreamReportsOneFrameOfLatency) {
 TEST_P(Contract, SurvivesStateChangesAtAnyMomentAndLeavesNoThread) {
   {
     const Launch launch(line({.identities = 20}));
+    // Nobody pulls for now, and a full appsink would keep the lock that a change to PLAYING needs.
+    gst_app_sink_set_max_buffers(GST_APP_SINK(launch.element("out").get()), 0);
     Random random(1);
     for (int i = 0; i < 150; ++i) {
       launch.set_state(static_cast<GstState>(random.integer(GST_STATE_NULL, GST_STATE_PLAYING)));

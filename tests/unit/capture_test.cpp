@@ -43,6 +43,11 @@ TEST(FingerFinder, CopesWithABrightBackgroundAndWithPartsOfTheRig) {
   bright.setTo(250, as_mat(truth.sample.labels.value().maps().view()) == 0);
   EXPECT_LT(edge_error(find_finger(copy_of<std::uint8_t>(bright), Tip::automatic).value().band, truth), 2.5);
 
+  // The same in a slot between dark walls.
+  bright.rowRange(0, 50) = 5;
+  bright.rowRange(430, 480) = 5;
+  EXPECT_LT(edge_error(find_finger(copy_of<std::uint8_t>(bright), Tip::automatic).value().band, truth), 2.5);
+
   const cv::Mat rig = as_mat(truth.picture.view()).clone();
   rig.rowRange(40, 46) = 255;
   rig.rowRange(440, 444) = 255;

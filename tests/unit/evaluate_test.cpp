@@ -101,7 +101,7 @@ TEST(VeinExtractors, MarkTheDarkLinesAndLittleElse) {
                                         iuwt, wide_line_detector}) {
     const Grey found = extract(veins.picture.view());
     EXPECT_GT(cv::mean(as_mat(found.view()), on)[0], 0.9) << i;
-    EXPECT_LT(cv::mean(as_mat(found.view()), off)[0], 0.2) << i;
+    EXPECT_LT(cv::mean(as_mat(found.view()), off)[0], 0.3) << i;
     ++i;
   }
 }

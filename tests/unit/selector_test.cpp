@@ -13,16 +13,19 @@ struct Shot {
   flow::Displacement at;
   double blur = 0;
   double gain = 1;
+  double noise = 0;
 };
 
 Grey picture_of(const Shot& shot) {
   static const std::array fingers{fake_capture(0), fake_capture(1)};
   if (shot.finger < 0) return {{640, 480}, 2};
   Grey picture = flow::displaced(fingers.at(shot.finger).picture, shot.at);
-  cv::Mat pixels = as_mat(picture.view());
+  const cv::Mat pixels = as_mat(picture.view());
   if (shot.blur > 0) cv::GaussianBlur(pixels, pixels, {0, 0}, shot.blur);
-  pixels *= shot.gain;
-  return picture;
+  static std::uint64_t frames = 0;
+  return make_image(picture.size(), [&, noise = Noise(Random(++frames))](int x, int y) {
+    return to_grey(shot.gain * picture(x, y) + shot.noise * noise(x, y));
+  });
 }
 
 // A camera at 30 frames a second.
@@ -91,6 +94,35 @@ TEST(Selector, AFingerThatStaysIsPassedOnceThroughDropoutsAndStalls) {
   rig.seconds += 5;
   rig.show({}, 9);
   EXPECT_EQ(rig.log, "arrived accepted ");
+}
+
+TEST(Selector, AGrainyFingerIsOnePlacement) {
+  for (const double noise : {4, 8, 12}) {
+    Rig rig;
+    rig.show({.gain = 0.5, .noise = noise}, 25);
+    rig.take(rig.selector.end());
+    EXPECT_EQ(rig.log.substr(0, 8), "arrived ") << noise;
+    EXPECT_EQ(rig.log.rfind("arrived"), 0) << noise;
+  }
+}
+
+TEST(Selector, ABadFingerThatStaysIsToldWhyAndCanStillBeAccepted) {
+  Rig rig;
+  rig.show({.gain = 0.15}, 2);
+  rig.seconds += 2;
+  rig.show({.gain = 0.15}, 2);
+  rig.show({}, 2);
+  rig.take(rig.selector.end());
+  EXPECT_EQ(rig.log, "arrived waiting:dark accepted left ");
+}
+
+TEST(Selector, ANewNameAfterAStallIsANewPlacementHoweverAlikeTheFinger) {
+  Rig rig;
+  rig.show({}, 2, "anna");
+  rig.seconds += 60;
+  rig.show({}, 2, "bo");
+  rig.take(rig.selector.end());
+  EXPECT_EQ(rig.passed.at(1).sample.finger, "bo");
 }
 
 TEST(Selector, AFingerSwappedUnseenIsAnotherPlacementUnderItsOwnName) {
