@@ -267,3 +267,10 @@ def test_captures_in_a_folder_called_raw_images_are_still_real(tmp_path):
     play(COPY, tmp_path / "in", tmp_path / "out")
     assert {sample.says("origin") for sample in samples(tmp_path / "out")} == {"real"}
     assert not (tmp_path / "out/contact_sheet.png").exists()
+
+
+def test_no_break_spaces_and_wide_digits_in_a_list_name_the_same_finger(tmp_path):
+    for name in "ab":
+        save(tmp_path / f"{name}.png")
+    (tmp_path / "list.csv").write_text("path,finger\na.png,ring 1\nb.png,ring\u00a0\uff11\n")
+    assert "1 fingers, 2 images" in play("veinfilesrc list=list.csv ! fakesink", cwd=tmp_path)

@@ -82,7 +82,7 @@ class ListReader {
     std::ranges::replace(file, '\\', '/');
     const auto cells = [&row](const std::vector<std::size_t>& columns) {
       Row chosen;
-      for (const std::size_t column : columns) chosen.push_back(as_text(row[column]));
+      for (const std::size_t column : columns) chosen.push_back(as_text(plain_forms(row[column])));
       return chosen;
     };
     const Row finger = cells(columns_.finger);

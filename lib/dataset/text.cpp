@@ -24,6 +24,10 @@ std::string as_text(const std::string& bytes) {
   return take(g_utf8_normalize(bytes.c_str(), -1, G_NORMALIZE_NFC));
 }
 
+std::string plain_forms(const std::string& text) {
+  return take(g_utf8_normalize(text.c_str(), -1, G_NORMALIZE_NFKC));
+}
+
 std::string lower_case(const std::string& text) { return take(g_utf8_strdown(text.c_str(), -1)); }
 
 std::string natural_order(const std::string& text) {

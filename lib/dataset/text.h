@@ -14,6 +14,9 @@ namespace vein::dataset {
 // Composed UTF-8 with no control character. Other bytes are escaped, so that two names stay two.
 std::string as_text(const std::string& bytes);
 
+// With no-break spaces, full-width digits and the like as their plain forms.
+std::string plain_forms(const std::string& text);
+
 std::string lower_case(const std::string& text);
 
 // Sorting by this puts "2" before "10", whatever the letter case.
