@@ -41,9 +41,10 @@ std::vector<Ref<GstBuffer>> film(const dataset::Reader& set) {
   Random random(0);
   for (std::size_t finger = 0; finger < kFingers; ++finger) {
     const Grey picture = resized(set.read(finger * set.size() / kFingers).picture, kSize);
-    for (int pose = 0; pose < kPoses; ++pose)
+    for (int pose = 0; pose < kPoses; ++pose) {
       frames.push_back(
           as_yuy2(flow::displaced(picture, {random.integer(-1, 1), random.integer(-1, 1)}), random.at(pose)));
+    }
   }
   frames.push_back(as_yuy2(Grey(kSize, 3), random));
   return frames;

@@ -123,9 +123,10 @@ void run(Request& request) {
                  {"fingers", study.fingers()},
                  {"protocol", study.describe()},
                  {"notes", study.notes()}});
-  if (left_out > 0)
+  if (left_out > 0) {
     report["notes"].push_back(fmt::format(
         "{} images are damaged or show no finger, and leaving them out flatters the rates", left_out));
+  }
 
   std::map<std::string, std::string> files;
   {

@@ -54,10 +54,11 @@ std::size_t RoiSource::read(const dataset::Reader& set, Size size,
     use(std::move(rois));
     progress.show(static_cast<std::int64_t>(std::min(first + batch, set.size())), 0);
   }
-  if (kept == 0)
+  if (kept == 0) {
     throw Error(Error::Kind::input,
                 "found no finger in any of the {} images. If they are ROIs already, pass --input rois",
                 set.size());
+  }
   return set.size() - kept;
 }
 

@@ -22,7 +22,7 @@ struct Request {
     return {{"from", &from, {}, R"(Add to what this file has learnt, or "default" or "paper")"},
             {"samples", &samples, {1, flow::kMostSamples}, "Number of virtual samples"},
             {"sampling",
-             Choice(&sampling, flow::kSamplingNames),
+             Choice(&sampling, {flow::kSamplingNames.begin(), flow::kSamplingNames.end()}),
              {},
              "cover the displacements in X and Y, or thin them by X as the paper does"}};
   }
@@ -31,9 +31,10 @@ struct Request {
 void train(Request& request) {
   check_ranges(request.properties());
   const fs::path output = request.output;
-  if (!output.has_filename() || fs::is_directory(output))
+  if (!output.has_filename() || fs::is_directory(output)) {
     throw Error(Error::Kind::settings, "-o {:?} names no file: give one such as variations.json",
                 request.output);
+  }
   check_replaceable(output, flow::kVariationsFormat);
   flow::Learner learner(request.from.empty() ? flow::Learnt() : flow::load_learnt(request.from));
   request.source.read(request.source.open(), flow::kLearningSize, [&](const std::vector<Frame>& rois) {
@@ -47,6 +48,7 @@ void train(Request& request) {
       flow::choose_variations(learner.learnt(), request.sampling, request.samples);
   flow::save_variations(variations, output);
   std::vector<std::pair<int, int>> chosen;
+  chosen.reserve(variations.displacements.size());
   for (const flow::Displacement& by : variations.displacements) chosen.emplace_back(by.x, by.y);
   fmt::print("Chose {} displacements from {} pairs: {}\nWrote {} and {}.svg\n", chosen.size(),
              variations.learnt.pairs(), fmt::join(chosen, " "), request.output, request.output);

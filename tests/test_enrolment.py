@@ -76,7 +76,8 @@ def test_a_frame_with_no_finger_is_named_and_counted(captures, tmp_path):
 
 def test_virtual_samples_are_their_parent_displaced_and_threads_change_no_byte(captures, tmp_path):
     (tmp_path / "v.json").write_text(
-        '{"format": "gst-vein-variations", "format_version": 1, "width": 240, "height": 80, "displacements": [[8, -4]]}'
+        '{"format": "gst-vein-variations", "format_version": 1,'
+        ' "width": 240, "height": 80, "displacements": [[8, -4]]}'
     )
     for n in (1, 3):
         elements = [
@@ -107,7 +108,8 @@ def test_shards_keep_virtual_samples_beside_their_parents(captures, tmp_path):
 
 def test_the_element_learns_what_the_command_does(captures, tmp_path):
     succeed("vein", "train", "variations", captures, "-o", tmp_path / "command.json")
-    line = "veinfilesrc location={} ! veinroi ! video/x-raw,width=240,height=80 ! siftflowaugment learn={} ! fakesink"
+    line = "veinfilesrc location={} ! veinroi ! video/x-raw,width=240,height=80"
+    line += " ! siftflowaugment learn={} ! fakesink"
     play(line, captures, tmp_path / "element.json")
     assert (tmp_path / "element.json").read_text() == (tmp_path / "command.json").read_text()
     assert sum(a + b for _, _, a, b in json.loads((tmp_path / "command.json").read_text())["learnt"]) == 4 * 6
@@ -147,7 +149,8 @@ def test_one_image_of_each_finger_teaches_nothing(captures, tmp_path):
 
 
 def test_enrolment_that_is_killed_leaves_whole_files_and_goes_on_under_new_numbers(captures, tmp_path):
-    line = f"veinfilesrc location={captures} hold=3 pause=11 ! veinselect ! veinroi ! siftflowaugment ! veinsink location=out"
+    line = f"veinfilesrc location={captures} hold=3 pause=11 ! veinselect"
+    line += " ! veinroi ! siftflowaugment ! veinsink location=out"
     with subprocess.Popen(
         ["gst-launch-1.0", "-q", *line.replace("hold", "is-live=true hold").split()], cwd=tmp_path
     ) as camera:

@@ -55,7 +55,8 @@ def test_the_rates_follow_from_the_score_files(captures, tmp_path):
 
 
 def test_stored_virtual_samples_score_as_made_ones_and_are_never_probes(captures, tmp_path):
-    line = "veinfilesrc location={} ! veinroi ! video/x-raw,width=240,height=80 ! siftflowaugment ! veinsink location={}"
+    line = "veinfilesrc location={} ! veinroi ! video/x-raw,width=240,height=80"
+    line += " ! siftflowaugment ! veinsink location={}"
     play(line, captures, tmp_path / "set")
     stored, made = (evaluate(data, "--matcher", "lbp") for data in (tmp_path / "set", captures))
     assert stored["protocol"] == made["protocol"]

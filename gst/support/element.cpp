@@ -52,9 +52,10 @@ struct ElementHooks {
     guint id = 0;
     for (const Property& property : type.properties(defaults) + common_properties(threads)) {
       GParamSpec* const spec = make_spec(property, type.info.type_name);
-      if (property.role == Role::live)
+      if (property.role == Role::live) {
         spec->flags =
             static_cast<GParamFlags>((spec->flags & ~GST_PARAM_MUTABLE_READY) | GST_PARAM_MUTABLE_PLAYING);
+      }
       g_object_class_install_property(object, ++id, spec);
     }
     for (const Counter& counter : type.glue.counters) {

@@ -44,7 +44,7 @@ class Mapped {
             GST_VIDEO_FRAME_COMP_STRIDE(&frame_, 0)};
   }
 
-  GstVideoFrame frame_{};
+  GstVideoFrame frame_;
 };
 
 }  // namespace

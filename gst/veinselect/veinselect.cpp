@@ -90,9 +90,10 @@ class Select final : public Filter {
       element().post(fields);
       if (event.what == "accepted")
         element().inform(fmt::format("placement {} accepted ({})", event.placement, scores));
-      if (!event.reason.empty())
+      if (!event.reason.empty()) {
         element().warn(
             fmt::format("placement {} {}: {} ({})", event.placement, event.what, event.reason, scores));
+      }
     }
     return std::move(outcome.frames);
   }

@@ -72,9 +72,10 @@ bool holds_tissue(GreyView frame, const Band& band, bool crisp) {
   const float first = half_widths(0);
   const float other = half_widths(kParts - 1);
   float bulge = 0;
-  for (int i = 1; i < kParts - 1; ++i)
+  for (int i = 1; i < kParts - 1; ++i) {
     bulge =
         std::max(bulge, std::abs(half_widths(i) - mix(first, other, static_cast<float>(i) / (kParts - 1))));
+  }
   return bulge > 0.005F * first + 0.25F;
 }
 

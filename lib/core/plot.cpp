@@ -109,7 +109,7 @@ void draw(pugi::xml_node parent, Mark mark, const char* colour, const std::vecto
 }  // namespace
 
 std::string Plot::svg() const {
-  pugi::xml_document document;
+  const pugi::xml_document document;
   const pugi::xml_node page = add(document, "svg",
                                   {{"xmlns", "http://www.w3.org/2000/svg"},
                                    {"width", number(kWidth)},

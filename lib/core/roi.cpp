@@ -32,7 +32,7 @@ Quad within(const Quad& roi, Size frame) {
   };
   const auto [low, high] =
       std::minmax({reaches(0), reaches(static_cast<float>(lying ? frame.width : frame.height) - 1)});
-  if (!(low > 0 || high < 1) || high <= 0 || low >= 1) return roi;
+  if ((low <= 0 && high >= 1) || !std::isfinite(low) || high <= 0 || low >= 1) return roi;
   const float span = std::min(high - low, 1.0F);
   const float from = limit(0.0F, low, high - span);
   return {mix(roi[0], roi[1], from), mix(roi[0], roi[1], from + span), mix(roi[3], roi[2], from + span),

@@ -70,9 +70,10 @@ Geometry read_annotation(std::string_view xml, const std::string& name, Sample& 
   pugi::xml_document document;
   const pugi::xml_parse_result parsed = document.load_buffer(xml.data(), xml.size());
   const pugi::xml_node image = document.child("annotation").child("image");
-  if (!parsed || !image)
+  if (!parsed || !image) {
     throw Error(Error::Kind::read, "{} is damaged: {}", name,
                 parsed ? "it has no <image>" : parsed.description());
+  }
   if (image.child("sample")) {
     read_ours(image, sample);
   } else {

@@ -13,12 +13,12 @@
 namespace vein::dataset {
 namespace {
 
-const std::string& name_of(Kind kind) { return kKindNames.at(static_cast<std::size_t>(kind)); }
+const char* name_of(Kind kind) { return kKindNames.at(static_cast<std::size_t>(kind)); }
 
 std::set<Kind> wanted_kinds(const std::string& asked, const std::vector<Shot>& shots) {
   std::set<Kind> kinds;
   for (const std::string& name : Pattern("[^,+ ]+").all_in(lower_case(as_text(asked)))) {
-    const auto known = std::ranges::find(kKindNames, name);
+    const auto* const known = std::ranges::find(kKindNames, name);
     if (known == kKindNames.end()) {
       throw Error(Error::Kind::settings, "kinds={} is not valid: choose from {}", asked,
                   fmt::join(kKindNames, ", "));
@@ -49,9 +49,10 @@ std::map<std::string, std::vector<TarMember>> list_shards(const std::vector<fs::
     for (TarMember& member : list_tar(shard)) {
       const Key key = key_in(member.name);
       const std::string picture = key.name() + "." + kPicture.member;
-      if (member.name == picture)
+      if (member.name == picture) {
         grouping.shots.push_back(
             {picture, key.identity_name(), key.variant > 0 ? Kind::virtuals : Kind::frames});
+      }
       members[picture].push_back(std::move(member));
     }
   }
@@ -122,9 +123,10 @@ void check_spellings(const std::vector<Shot>& shots, const fs::path& root) {
   for (const Shot& shot : shots) {
     const std::string_view first =
         spellings.try_emplace(natural_order(shot.finger), shot.finger).first->second;
-    if (first != shot.finger)
+    if (first != shot.finger) {
       fail_as_ambiguous(root,
                         fmt::format("{} and {} may be one finger, spelt in two ways", first, shot.finger));
+    }
   }
 }
 
@@ -215,13 +217,15 @@ void Catalogue::keep_range(std::int64_t first, std::size_t count) {
   }
   entries = std::move(kept);
   if (last < 0) throw Error(Error::Kind::input, "{} holds no finished sample", root.string());
-  if (entries.empty())
+  if (entries.empty()) {
     throw Error(Error::Kind::settings, "first-identity={} is beyond the last finger of {}, which is {}",
                 first, root.string(), last);
+  }
 }
 
 std::string Catalogue::summary() const {
   std::vector<std::string> reasons;
+  reasons.reserve(skipped.size());
   for (const auto& [reason, count] : skipped) reasons.push_back(fmt::format("{} {}", count, reason));
   return fmt::format("layout {}, {} fingers, {} images{}{}", layout, fingers, entries.size(),
                      reasons.empty() ? "" : "; skipped ", fmt::join(reasons, "; "));

@@ -1,6 +1,7 @@
 // What the names of folders say about the images in them.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -9,8 +10,7 @@ namespace vein::dataset {
 enum class Kind { frames, crops, dorsal, fakes, fingerprints, virtuals };
 
 // As users write them in `kinds`.
-inline const std::vector<std::string> kKindNames{"frames", "crops",        "dorsal",
-                                                 "fakes",  "fingerprints", "virtual"};
+inline constexpr std::array kKindNames{"frames", "crops", "dorsal", "fakes", "fingerprints", "virtual"};
 
 // The folders on the way to a file.
 struct Folders {

@@ -18,11 +18,11 @@ struct PublicSet {
   const char* expression;
 };
 
-constexpr std::string_view kLabelled = "FingerVeinSyn";
+constexpr const char* kLabelled = "FingerVeinSyn";
 
 constexpr std::array kPublicSets{
     PublicSet{
-        kLabelled.data(),
+        kLabelled,
         R"((raw_images|(?<crops>roi_images))/(example/|(?<folder>\d+)/(?=\k<folder>_))(?<finger>\d{1,18})_(?<shot>\d{1,18})((?<virtual>_v\d{1,4})|_[a-z]+)?)"},
     PublicSet{"MMCBNU_6000", R"(((?<crops>ROIs)/)?(?<subject>\d+)/(?<finger>[LR]_(Fore|Middle|Ring))/\d+)"},
     PublicSet{"SDUMLA", R"((?<subject>\d+)/(?<hand>left|right)/(?<finger>index|middle|ring)_\d+)"},
@@ -52,7 +52,7 @@ Shot shot_of(const std::string& file, const Pattern::Match& match) {
   Shot shot{file, fmt::format("{}", fmt::join(names, "/")), read_folders(as_text(file)).kind,
             fmt::format("{} {}", match["session"], match["shot"])};
   for (std::size_t kind = 0; kind < kKindNames.size(); ++kind) {
-    if (!match[kKindNames[kind].c_str()].empty()) shot.kind = std::max(shot.kind, static_cast<Kind>(kind));
+    if (!match[kKindNames.at(kind)].empty()) shot.kind = std::max(shot.kind, static_cast<Kind>(kind));
   }
   return shot;
 }
@@ -63,7 +63,7 @@ Pattern pattern_of(const PublicSet& layout) {
 
 // The whole path is matched, so that the location may be a folder inside the set.
 Grouping apply(const PublicSet& layout, const Listing& listing) {
-  Grouping grouping{layout.name, {}, {}, layout.name == kLabelled};
+  Grouping grouping{layout.name, {}, {}, std::string_view(layout.name) == kLabelled};
   const Pattern pattern = pattern_of(layout);
   const std::string root = as_text(listing.root / "");
   for (const std::string& file : listing.images) {

@@ -72,7 +72,10 @@ class ListReader {
 
   void read(const std::string& line) {
     ++line_;
-    if (!split_) return find_header(line);
+    if (!split_) {
+      find_header(line);
+      return;
+    }
     Row row = (*split_)(line);
     if (std::ranges::all_of(row, &std::string::empty) || row == header_) return;
     row.resize(std::max(row.size(), header_.size()));

@@ -95,15 +95,16 @@ void Reader::add_labels(const Entry& entry, Frame& frame) const {
 
   Grey maps(frame.picture.size(), 0);
   for (const auto& [part, layer] :
-       {std::pair{kShapeMask, kFinger}, {kPatternMask, kVein}, {kJointMask, kJoint}}) {
+       {std::pair<Part, Layer>{kShapeMask, kFinger}, {kPatternMask, kVein}, {kJointMask, kJoint}}) {
     const std::optional<std::string> bytes = part_of(entry, part);
     if (!bytes) continue;
     const Grey mask = decode_image(*bytes, fmt::format("the {} of {}", part.folder, name));
     if (mask.size() != maps.size())
       throw Error(Error::Kind::read, "the {} of {} has another size than the image", part.folder, name);
-    fill(maps.view(), maps.view().all(), [before = maps.read(), mask = mask.view(), layer](int x, int y) {
-      return static_cast<std::uint8_t>(before(x, y) | (mask(x, y) > 127 ? layer : 0));
-    });
+    fill(maps.view(), maps.view().all(),
+         [before = maps.read(), mask = mask.view(), bit = int{layer}](int x, int y) {
+           return static_cast<std::uint8_t>(before(x, y) | (mask(x, y) > 127 ? bit : 0));
+         });
   }
   const Quad roi = geometry.roi ? *geometry.roi : roi_from(maps, *geometry.landmarks);
   sample.labels.emplace(std::move(maps), *geometry.landmarks, roi);

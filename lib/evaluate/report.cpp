@@ -111,9 +111,10 @@ Plot histograms(const json& matcher, bool search) {
         const bool near_some =
             counts[i] + counts[std::min(i + 1, counts.size() - 1)] + counts[std::max<std::size_t>(i, 1) - 1] >
             0;
-        if (near_some)
+        if (near_some) {
           series.points.push_back(
               {(static_cast<double>(i) + 0.5) / static_cast<double>(counts.size()), counts[i] / total});
+        }
       }
     }
   }
@@ -139,9 +140,10 @@ std::map<std::string, std::string> plots_of(const json& report) {
     const std::string ending = search ? "-searched.svg" : "-aligned.svg";
     plots["roc" + ending] = curves(report, search, true).svg();
     plots["cmc" + ending] = curves(report, search, false).svg();
-    for (const json& matcher : report["matchers"])
+    for (const json& matcher : report["matchers"]) {
       plots[fmt::format("scores-{}{}", matcher["name"].get<std::string>(), ending)] =
           histograms(matcher, search).svg();
+    }
   }
   return plots;
 }

@@ -107,21 +107,24 @@ void Study::prepare(int most_pairs, int rounds) {
 
 std::vector<std::string> Study::notes() const {
   std::vector<std::string> notes;
-  if (orphans > 0)
+  if (orphans > 0) {
     notes.push_back(
         fmt::format("{} virtual samples are left out because their parents are missing", orphans));
+  }
   const auto seen = std::ranges::count_if(images, [this](const Original& image) {
     return variations && variations->learnt.fingers.contains(image.source_checksum);
   });
-  if (seen > 0)
+  if (seen > 0) {
     notes.push_back(fmt::format(
         "the variations were learnt on {} of these fingers, which flatters the virtual samples", seen));
+  }
   if (const int single = describe()["fingers_with_one_image"]; single > 0)
     notes.push_back(fmt::format("{} fingers have one image, and count only as impostors", single));
-  if (protocol.fingers() < 20)
+  if (protocol.fingers() < 20) {
     notes.emplace_back(
         "with so few fingers the intervals tend to be too narrow, and a low FAR rests on few pairs of "
         "fingers");
+  }
   return notes;
 }
 

@@ -144,10 +144,11 @@ std::vector<Displacement> sample(const Learnt& learnt, Sampling sampling, int co
 Variations resampled(Variations variations, std::optional<Sampling> sampling, int count) {
   const auto listed = static_cast<int>(variations.displacements.size());
   if (!sampling && (count == 0 || count == listed)) return variations;
-  if (variations.learnt.pairs() == 0)
+  if (variations.learnt.pairs() == 0) {
     throw Error(Error::Kind::settings,
                 "these variations hold no learnt displacements to choose from afresh: leave out samples and "
                 "sampling");
+  }
   Variations chosen = choose_variations(std::move(variations.learnt), sampling.value_or(variations.sampling),
                                         count > 0 ? count : listed);
   if (count > std::ssize(chosen.displacements)) {

@@ -20,7 +20,7 @@ Variations paper_variations() {
   return paper;
 }
 
-int whole_number(const json& number, std::int64_t low, std::int64_t high) {
+int whole_number(const json& number, int low, int high) {
   if (!number.is_number() || number < low || number > high || number != number.get<int>()) {
     throw std::invalid_argument(
         fmt::format("{} is not a whole number from {} to {}", number.dump(), low, high));

@@ -35,7 +35,7 @@ struct Learnt {
 
 enum class Sampling { cover, paper };
 
-inline const std::vector<const char*> kSamplingNames{"cover", "paper"};
+inline constexpr std::array kSamplingNames{"cover", "paper"};
 
 struct Variations {
   Size size = kLearningSize;

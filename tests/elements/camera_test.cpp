@@ -217,7 +217,7 @@ TEST(Camera, OtherVariationsAreRefusedBeforeTheFirstFingerComes) {
   const TemporaryFolder folder;
   for (const bool first : {true, false}) {
     Camera camera = enrolling(folder / "set", {"GRAY8"}, 60, first ? "" : "variations=paper");
-    camera.hold(first ? std::move(captures()[0]) : Grey({64, 48}, 0), first ? 3 : 1);
+    camera.hold(first ? Grey(captures()[0].read()) : Grey({64, 48}, 0), first ? 3 : 1);
     camera.end();
     EXPECT_EQ(camera->finish().find("siftflowaugment/variations is") == std::string::npos, first);
   }

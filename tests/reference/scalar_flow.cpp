@@ -154,9 +154,10 @@ class Level {
     Costs sum = within(x, y, layer);
     for (int own = 0; own < kLabels; ++own) {
       int best = INT_MAX;
-      for (int label = 0; label < kLabels; ++label)
+      for (int label = 0; label < kLabels; ++label) {
         best =
             std::min(best, other[label] + data[layer == 0 ? label * kLabels + own : own * kLabels + label]);
+      }
       sum[own] += best;
     }
     return sum;

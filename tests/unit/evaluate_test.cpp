@@ -79,9 +79,10 @@ struct Veins {
     const std::array phases{random.between(0, 6), random.between(0, 6), random.between(0, 6)};
     nearness = make_image(kMatchSize, [&](int x, int y) {
       float nearest = 99;
-      for (int i = 0; i < 3; ++i)
+      for (int i = 0; i < 3; ++i) {
         nearest = std::min(nearest,
                            std::abs(y - 18.0F - 22 * i - 8 * std::sin(x / (17.0F + 4 * i) + phases.at(i))));
+      }
       return nearest;
     });
     picture = make_image(kMatchSize, [&, noise = Noise(random.at(shot))](int x, int y) {

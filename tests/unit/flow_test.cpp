@@ -63,7 +63,7 @@ TEST(SiftFlow, GivesTheScalarReferencesFieldAtAnySize) {
     const Size size = i == 0 ? kLearningSize : Size{random.integer(1, 100), random.integer(1, 40)};
     // Unrelated noise gives the largest costs and the most uneven fields.
     const Grey first = i % 2 == 0 ? shifted_texture(size, i, {}) : random_picture(size, i);
-    const Grey second = shifted_texture(size, i / 3 * 3, {random.integer(-9, 9), random.integer(-4, 4)});
+    const Grey second = shifted_texture(size, i - i % 3, {random.integer(-9, 9), random.integer(-4, 4)});
     EXPECT_TRUE(std::ranges::equal(sift_flow(first.view(), second.view()).elements(),
                                    scalar_sift_flow(first.view(), second.view()).elements()))
         << size.width << "x" << size.height;
