@@ -18,6 +18,10 @@ def blocks(language):
     ]
 
 
+def anchor_of(heading):
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 def test_the_examples_run(tmp_path):
     (tmp_path / "run").write_text('#!/bin/sh\nexec "$@"\n')
     (tmp_path / "run").chmod(0o755)
@@ -35,9 +39,7 @@ def test_links_lead_somewhere():
             assert target.exists(), f"{page.name}: {name}"
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (
-                    f"{page.name}: {anchor}"
-                )
+                assert anchor in map(anchor_of, headings), f"{page.name}: {anchor}"
 
 
 def test_the_properties_that_the_manual_sets_exist():
