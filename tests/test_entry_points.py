@@ -3,15 +3,14 @@
 import shutil
 
 import pytest
-from support import ROOT, run, samples, succeed
+from support import ROOT, play, run, samples, succeed
 
 
 @pytest.mark.parametrize("script", sorted((ROOT / "pipelines").glob("*.sh")), ids=lambda path: path.name)
 def test_each_pipeline_writes_a_data_set(script, tmp_path):
     succeed(script, tmp_path / "a set")
     # Reading it back gives a folder, whichever format the script writes.
-    source, sink = f"location={tmp_path / 'a set'}", f"location={tmp_path / 'read'}"
-    succeed("gst-launch-1.0", "veinfilesrc", source, "!", "veinsink", sink)
+    play("veinfilesrc location={} ! veinsink location={}", tmp_path / "a set", tmp_path / "read")
     assert all(sample.image("raw_images").std() > 5 for sample in samples(tmp_path / "read"))
 
 

@@ -84,18 +84,21 @@ bool Intake::set_caps(const GstCaps* caps) {
 }
 
 Arrival Intake::take(Ref<GstBuffer> buffer) {
-  const bool whole = gst_buffer_get_size(buffer.get()) > 0 &&
-                     !GST_BUFFER_FLAG_IS_SET(buffer.get(), GST_BUFFER_FLAG_CORRUPTED);
   Arrival arrival = next_;
-  if (whole && GST_VIDEO_INFO_COMP_DEPTH(&next_.info_, 0) == 16 && stated_bits_ == 0 && next_.bits_ < 16) {
-    arrival.bits_ = std::max(next_.bits_, bits_used(Mapped(buffer.get(), next_.info_).words().read()));
+  arrival.buffer_ = std::move(buffer);
+  if (arrival.whole() && GST_VIDEO_INFO_COMP_DEPTH(&next_.info_, 0) == 16 && stated_bits_ == 0 &&
+      next_.bits_ < 16) {
+    arrival.bits_ = std::max(next_.bits_, bits_used(Mapped(arrival.buffer(), next_.info_).words().read()));
     // One garbled frame must not darken all that follow.
     const int before = std::exchange(last_bits_, arrival.bits_);
     next_.bits_ = next_.place_ == 0 ? arrival.bits_ : std::max(next_.bits_, std::min(before, arrival.bits_));
   }
-  arrival.buffer_ = std::move(buffer);
   ++next_.place_;
   return arrival;
+}
+
+bool Arrival::whole() const {
+  return gst_buffer_get_size(buffer()) > 0 && !GST_BUFFER_FLAG_IS_SET(buffer(), GST_BUFFER_FLAG_CORRUPTED);
 }
 
 Sample Arrival::sample() const {

@@ -23,6 +23,8 @@ class Arrival {
  public:
   GstBuffer* buffer() const { return buffer_.get(); }
   Size size() const { return {info_.width, info_.height}; }
+  // False for a buffer that is empty or marked as corrupted.
+  bool whole() const;
   // A frame that comes with no sample has its place in the stream as its index.
   Sample sample() const;
   Frame frame() const;
@@ -45,7 +47,7 @@ class Intake {
 
   bool set_caps(const GstCaps* caps);
   // Zero before the caps.
-  Size size() const { return {next_.info_.width, next_.info_.height}; }
+  Size size() const { return next_.size(); }
   Arrival take(Ref<GstBuffer> buffer);
 
  private:

@@ -54,11 +54,9 @@ class Select final : public Filter {
     GstBuffer* const buffer = input.buffer();
     seconds_ = GST_BUFFER_PTS_IS_VALID(buffer) ? static_cast<double>(GST_BUFFER_PTS(buffer)) / GST_SECOND
                                                : seconds_ + kUntimedFrame;
-    const bool empty =
-        gst_buffer_get_size(buffer) == 0 || GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_CORRUPTED);
     const std::string finger = dataset::as_text(element().settings<Settings>().finger);
-    auto frames =
-        std::make_shared<Frames>(announce(selector_.see(empty ? Frame() : input.frame(), seconds_, finger)));
+    auto frames = std::make_shared<Frames>(
+        announce(selector_.see(input.whole() ? input.frame() : Frame(), seconds_, finger)));
     return [frames] { return std::move(*frames); };
   }
 

@@ -29,7 +29,8 @@ class DatasetSink final : public Sink {
     const auto is_keyed = [](const Ref<GstElement>& source) { return Upstream::control(source).keyed(); };
     // Selected frames are filed as a camera's, wherever they came from.
     const auto sources = first.placement == 0 ? std::ranges::count_if(upstream.sources, is_keyed) : 0;
-    const bool grown = sources > 0 && Upstream::control(upstream.sources.front()).samples_per_identity() > 0;
+    const int samples = sources > 0 ? Upstream::control(upstream.sources.front()).samples_per_identity() : 0;
+    const bool grown = samples > 0;
     if (sources > 0 && (grown ? !first.labels : !first.repeatable())) {
       throw Error(
           Error::Kind::input,
@@ -43,7 +44,6 @@ class DatasetSink final : public Sink {
           "several streams of samples join before this sink, and their samples could overwrite each other. "
           "Give each its own veinsink");
     }
-    const int samples = grown ? Upstream::control(upstream.sources.front()).samples_per_identity() : 0;
     writer_ = std::make_shared<dataset::Writer>(settings_, dataset::Manifest{first.origin,
                                                                              first.key.seed,
                                                                              size,

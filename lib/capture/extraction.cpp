@@ -22,13 +22,12 @@ Frame cut_along(Frame frame, const Quad& corners, Size size, Operation record) {
   return {cut(frame.picture, corners, size), std::move(sample)};
 }
 
-// The corners of a whole picture, in the order that turns it as `turned` does.
+// The corners of a whole picture, in the order that turns it as `find_finger` would.
 Quad whole(Size size, Tip tip) {
   const Point end = size.centre() * 2 + Point{0.5F, 0.5F};
   Quad corners{Point{-0.5F, -0.5F}, {end.x, -0.5F}, end, {-0.5F, end.y}};
-  const bool reversed = tip == Tip::left || tip == Tip::down;
   std::ranges::rotate(corners,
-                      corners.begin() + ((size.height > size.width ? 3 : 0) + (reversed ? 2 : 0)) % 4);
+                      corners.begin() + ((size.height > size.width ? 3 : 0) + (reversed(tip) ? 2 : 0)) % 4);
   return corners;
 }
 
@@ -43,8 +42,7 @@ std::optional<Extracted> locate_and_cut(const ExtractionSettings& settings, Fram
         cut_along(std::move(frame), whole(from, ours ? Tip::right : settings.tip), size, record)};
   }
   if (sample.labels) {
-    const Quad corners = misaligned(within(sample.labels->roi(), from), settings.misalignment,
-                                    sample.random(0).at("roi"), record);
+    const Quad corners = roi_as_found(frame, settings.misalignment, record);
     return Extracted{cut_along(std::move(frame), corners, size, record)};
   }
   const bool may_be_roi = settings.input == Input::automatic && sample.placement == 0;

@@ -17,7 +17,13 @@ constexpr float kJointDistance = 1.25F;
 constexpr float kJointDistanceSigma = 0.2F;
 constexpr float kShortestJointDistance = 1.0F;
 
-bool reversed(Tip tip) { return tip == Tip::left || tip == Tip::down; }
+Grey turned(const Grey& picture, bool upright, Tip tip) {
+  if (!upright && !reversed(tip)) return Grey(picture.view());
+  cv::Mat lying;
+  const cv::RotateFlags quarter = reversed(tip) ? cv::ROTATE_90_COUNTERCLOCKWISE : cv::ROTATE_90_CLOCKWISE;
+  cv::rotate(as_mat(picture.view()), lying, upright ? quarter : cv::ROTATE_180);
+  return copy_of<std::uint8_t>(lying);
+}
 
 float mean_width(const Band& band, int first, int end) {
   return 2 * std::reduce(band.half_width.begin() + first, band.half_width.begin() + end) /
@@ -118,14 +124,6 @@ void find_joints(FoundFinger& finger) {
 }
 
 }  // namespace
-
-Grey turned(const Grey& picture, bool upright, Tip tip) {
-  if (!upright && !reversed(tip)) return Grey(picture.view());
-  cv::Mat lying;
-  const cv::RotateFlags quarter = reversed(tip) ? cv::ROTATE_90_COUNTERCLOCKWISE : cv::ROTATE_90_CLOCKWISE;
-  cv::rotate(as_mat(picture.view()), lying, upright ? quarter : cv::ROTATE_180);
-  return copy_of<std::uint8_t>(lying);
-}
 
 std::optional<FoundFinger> find_finger(const Grey& capture, Tip tip) {
   const bool known = tip != Tip::automatic && tip != Tip::narrower;

@@ -11,6 +11,8 @@ namespace vein::capture {
 // mislead.
 enum class Tip { automatic, right, left, up, down, narrower };
 
+inline bool reversed(Tip tip) { return tip == Tip::left || tip == Tip::down; }
+
 // A real capture, turned so that its finger lies with the tip to the right.
 struct FoundFinger {
   Grey picture;
@@ -26,8 +28,5 @@ struct FoundFinger {
 };
 
 std::optional<FoundFinger> find_finger(const Grey& capture, Tip tip);
-
-// A picture turned in the same way.
-Grey turned(const Grey& picture, bool upright, Tip tip);
 
 }  // namespace vein::capture

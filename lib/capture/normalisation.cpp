@@ -33,7 +33,7 @@ Grey flatten(const Grey& roi) {
   cv::GaussianBlur(logs, light, {0, 1}, sigma, sigma, cv::BORDER_REFLECT);
   cv::GaussianBlur(light, light, {1, 0}, sigma, sigma, cv::BORDER_REPLICATE);
   const Plane detail = copy_of<float>(logs - light);
-  const cv::Mat1f sizes = cv::abs(logs - light);
+  const cv::Mat1f sizes = cv::abs(as_mat(detail.view()));
   const float deviation = std::max(quantile(sizes, 0.5), kLeastDeviation);
   return stretched(detail.view(), -kRange * deviation, kRange * deviation);
 }

@@ -11,48 +11,54 @@ enum class Simd { baseline, avx2, avx512 };
 // The widest set that the processor has, or a narrower one that the environment variable VEIN_SIMD names.
 Simd simd_level();
 
+constexpr int kWidestVector = 64;
+
 namespace detail {
 
 template <class Body>
-[[gnu::always_inline]] inline void loop(Rect area, const Body& shared) {
-  const Body body = shared;  // a local copy cannot alias the pixels, so it stays in registers
-  for (int y = area.top; y < area.bottom; ++y) {
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC ivdep
-#endif
-    for (int x = area.left; x < area.right; ++x) body(x, y);
-  }
-}
-
-template <class Body>
-[[gnu::flatten]] void loop_baseline(Rect area, const Body& body) {
-  loop(area, body);
+[[gnu::flatten]] void vectors_baseline(const Body& body) {
+  body(std::integral_constant<int, 16>());
 }
 
 #ifdef __x86_64__
 template <class Body>
-[[gnu::flatten, gnu::target("avx2")]] void loop_avx2(Rect area, const Body& body) {
-  loop(area, body);
+[[gnu::flatten, gnu::target("avx2")]] void vectors_avx2(const Body& body) {
+  body(std::integral_constant<int, 32>());
 }
 
 template <class Body>
-[[gnu::flatten, gnu::target("avx512f,avx512bw,avx512vl,avx512dq")]] void loop_avx512(Rect area,
-                                                                                     const Body& body) {
-  loop(area, body);
+[[gnu::flatten, gnu::target("avx512f,avx512bw,avx512vl,avx512dq")]] void vectors_avx512(const Body& body) {
+  body(std::integral_constant<int, kWidestVector>());
 }
 #endif
 
 }  // namespace detail
 
-// Calls body(x, y) for each pixel, in no set order: no call may read what another writes.
+// Calls body(bytes), compiled for the widest instruction set; `bytes` is its vector's size, as a constant.
 template <class Body>
-void for_each_pixel(Rect area, const Body& body) {
+void with_vectors(const Body& body) {
 #ifdef __x86_64__
   const Simd level = simd_level();
-  if (level == Simd::avx512) return detail::loop_avx512(area, body);
-  if (level == Simd::avx2) return detail::loop_avx2(area, body);
+  if (level == Simd::avx512) return detail::vectors_avx512(body);
+  if (level == Simd::avx2) return detail::vectors_avx2(body);
 #endif
-  detail::loop_baseline(area, body);
+  detail::vectors_baseline(body);
+}
+
+// Calls body(x, y) for each pixel, in no set order: no call may read what another writes.
+template <class Body>
+void for_each_pixel(Rect area, const Body& shared) {
+  with_vectors([&area, &shared](auto /*bytes*/) {
+    // Local copies cannot alias the pixels, so they stay in registers.
+    const Rect within = area;
+    const Body body = shared;
+    for (int y = within.top; y < within.bottom; ++y) {
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC ivdep
+#endif
+      for (int x = within.left; x < within.right; ++x) body(x, y);
+    }
+  });
 }
 
 template <class T, class Rule>

@@ -1,6 +1,27 @@
 #include "core/roi.h"
 
 namespace vein {
+namespace {
+
+// The ROI moved along its axis, and if need be shortened, until that axis lies inside the frame.
+Quad within(const Quad& roi, Size frame) {
+  // The axis runs from 0 to 1, and the frame shows it from `low` to `high`.
+  const Point start = mix(roi[0], roi[3], 0.5F);
+  const Point axis = mix(roi[1], roi[2], 0.5F) - start;
+  const bool lying = std::abs(axis.x) > std::abs(axis.y);
+  const auto reaches = [&](float edge) {
+    return lying ? (edge - start.x) / axis.x : (edge - start.y) / axis.y;
+  };
+  const auto [low, high] =
+      std::minmax({reaches(0), reaches(static_cast<float>(lying ? frame.width : frame.height) - 1)});
+  if ((low <= 0 && high >= 1) || !std::isfinite(low) || high <= 0 || low >= 1) return roi;
+  const float span = std::min(high - low, 1.0F);
+  const float from = limit(0.0F, low, high - span);
+  return {mix(roi[0], roi[1], from), mix(roi[0], roi[1], from + span), mix(roi[3], roi[2], from + span),
+          mix(roi[3], roi[2], from)};
+}
+
+}  // namespace
 
 Quad roi_between(Point proximal_joint, Point distal_joint, const std::vector<Point>& edges) {
   const Point centre = mix(proximal_joint, distal_joint, 0.5F);
@@ -22,24 +43,9 @@ Quad roi_between(Point proximal_joint, Point distal_joint, const std::vector<Poi
   return {start + across * top, end + across * top, end + across * bottom, start + across * bottom};
 }
 
-Quad within(const Quad& roi, Size frame) {
-  // The axis runs from 0 to 1, and the frame shows it from `low` to `high`.
-  const Point start = mix(roi[0], roi[3], 0.5F);
-  const Point axis = mix(roi[1], roi[2], 0.5F) - start;
-  const bool lying = std::abs(axis.x) > std::abs(axis.y);
-  const auto reaches = [&](float edge) {
-    return lying ? (edge - start.x) / axis.x : (edge - start.y) / axis.y;
-  };
-  const auto [low, high] =
-      std::minmax({reaches(0), reaches(static_cast<float>(lying ? frame.width : frame.height) - 1)});
-  if ((low <= 0 && high >= 1) || !std::isfinite(low) || high <= 0 || low >= 1) return roi;
-  const float span = std::min(high - low, 1.0F);
-  const float from = limit(0.0F, low, high - span);
-  return {mix(roi[0], roi[1], from), mix(roi[0], roi[1], from + span), mix(roi[3], roi[2], from + span),
-          mix(roi[3], roi[2], from)};
-}
-
-Quad misaligned(const Quad& roi, double amount, Random random, Operation& record) {
+Quad roi_as_found(const Frame& frame, double amount, Operation& record) {
+  const Quad roi = within(frame.sample.labels.value().roi(), frame.picture.size());
+  Random random = frame.sample.random(0).at("roi");
   // Joints are broad glows and edges are sharp, so a detector errs most along the finger.
   const auto along = static_cast<float>(record.note("along", random.normal(0.03 * amount)));
   const auto across = static_cast<float>(record.note("across", random.normal(0.025 * amount)));

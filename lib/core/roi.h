@@ -12,11 +12,9 @@ constexpr float kRoiSpan = 2.0F;
 // `edges` are points on the finger's outline, on both sides. Those beside the ROI set its height.
 Quad roi_between(Point proximal_joint, Point distal_joint, const std::vector<Point>& edges);
 
-// The ROI moved along its axis, and if need be shortened, until that axis lies inside the frame.
-Quad within(const Quad& roi, Size frame);
-
-// The ROI as a detector might have found it. A cut from exact corners would cancel the pose, and a recogniser
-// trained on it would never meet misalignment. `amount` scales the error; what was drawn goes into `record`.
-Quad misaligned(const Quad& roi, double amount, Random random, Operation& record);
+// A labelled frame's ROI as a detector might have found it: inside the frame, and with a keyed error. A cut
+// from exact corners would cancel the pose, and a recogniser trained on it would never meet misalignment.
+// `amount` scales the error; what was drawn goes into `record`.
+Quad roi_as_found(const Frame& frame, double amount, Operation& record);
 
 }  // namespace vein

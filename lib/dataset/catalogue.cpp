@@ -89,9 +89,9 @@ Grouping group(const CatalogueSettings& settings, Catalogue& catalogue) {
   }
   if (!settings.pattern.empty()) return by_pattern(listing, settings.pattern);
   if (settings.layout == Layout::files) return by_file(listing);
-  if (settings.layout == Layout::folders) return by_folder(listing, true);
+  if (settings.layout == Layout::folders) return by_trusted_folder(listing);
   if (std::optional<Grouping> known = by_known_layout(listing)) return std::move(*known);
-  return listing.images.size() == 1 ? by_file(listing) : by_folder(listing, false);
+  return listing.images.size() == 1 ? by_file(listing) : by_folder(listing);
 }
 
 void keep_kinds(const std::string& asked, std::vector<Shot>& shots, Catalogue& catalogue) {
@@ -163,8 +163,7 @@ void check_ours(Catalogue& catalogue) {
   const fs::path folder = first.members.empty() ? (catalogue.root / first.file).parent_path()
                                                 : fs::canonical(first.members.front().archive);
   const fs::path set = folder.parent_path().parent_path();
-  catalogue.ours = has_manifest(set);
-  if (!catalogue.ours) return;
+  if (!has_manifest(set)) return;
   catalogue.layout = first.members.empty() ? "gst-vein folders" : "gst-vein shards";
   if (!first.members.empty()) return;
   const auto unfinished = std::erase_if(catalogue.entries, [&set](const Entry& entry) {

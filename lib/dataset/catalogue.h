@@ -67,7 +67,6 @@ struct Catalogue {
   fs::path root;
   std::string layout;
   bool labelled = false;
-  bool ours = false;
   std::vector<Entry> entries;                  // by identity, index and variant
   std::map<std::string, std::size_t> skipped;  // by reason
   std::size_t fingers = 0;

@@ -26,8 +26,11 @@ struct Grouping {
 // The public set whose layout the images have, if there is one.
 std::optional<Grouping> by_known_layout(const Listing& listing);
 
-// A folder for each finger. Unless `trusted`, it throws where the names suggest anything else.
-Grouping by_folder(const Listing& listing, bool trusted);
+// A folder for each finger. It throws where the names suggest anything else.
+Grouping by_folder(const Listing& listing);
+
+// Each folder that holds images is a finger, whatever the names suggest.
+Grouping by_trusted_folder(const Listing& listing);
 
 Grouping by_file(const Listing& listing);
 

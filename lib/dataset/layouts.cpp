@@ -46,10 +46,10 @@ constexpr std::array kPublicSets{
     PublicSet{"chen590", R"((?<subject>\d{3})-(?<finger>\d)-(?<shot>\d{1,2})-1)"},
 };
 
-Shot shot_of(const std::string& file, const Pattern::Match& match) {
+Shot shot_of(const std::string& file, Kind of_folders, const Pattern::Match& match) {
   std::vector<std::string> names{match["subject"], match["hand"], match["finger"]};
   std::erase(names, "");
-  Shot shot{file, fmt::format("{}", fmt::join(names, "/")), read_folders(as_text(file)).kind,
+  Shot shot{file, fmt::format("{}", fmt::join(names, "/")), of_folders,
             fmt::format("{} {}", match["session"], match["shot"])};
   for (std::size_t kind = 0; kind < kKindNames.size(); ++kind) {
     if (!match[kKindNames.at(kind)].empty()) shot.kind = std::max(shot.kind, static_cast<Kind>(kind));
@@ -67,17 +67,19 @@ Grouping apply(const PublicSet& layout, const Listing& listing) {
   const Pattern pattern = pattern_of(layout);
   const std::string root = as_text(listing.root / "");
   for (const std::string& file : listing.images) {
-    const std::string path = root + as_text(file);
+    const std::string below = as_text(file);
+    const std::string path = root + below;
     const std::optional<Pattern::Match> match = pattern.search(path);
     if (!match) {
       grouping.left_out.push_back(file);
       continue;
     }
-    Shot& shot = grouping.shots.emplace_back(shot_of(file, *match));
+    const Folders folders = read_folders(below);
+    Shot& shot = grouping.shots.emplace_back(shot_of(file, folders.kind, *match));
     shot.finger = lower_case(shot.finger);
     const Folders above =
         read_folders(path.substr(root.size(), std::max(match->start(), root.size()) - root.size()));
-    shot.context = fmt::format("{}/{}", fmt::join(above.naming, "/"), read_folders(as_text(file)).split);
+    shot.context = fmt::format("{}/{}", fmt::join(above.naming, "/"), folders.split);
   }
   return grouping;
 }
@@ -131,7 +133,7 @@ Grouping by_pattern(const Listing& listing, const std::string& expression) {
     const std::string path = as_text(file);
     const std::optional<Pattern::Match> match = pattern.search(path);
     if (match && !(*match)["finger"].empty()) {
-      grouping.shots.push_back(shot_of(file, *match));
+      grouping.shots.push_back(shot_of(file, read_folders(path).kind, *match));
     } else {
       grouping.left_out.push_back(file);
     }

@@ -11,9 +11,13 @@ using nlohmann::json;
 constexpr JsonFormat kFormat{"gst-vein-dataset", 1, "a manifest that gst-vein wrote"};
 
 // Null if there is none.
-json stored_manifest(const fs::path& root) try {
-  return has_manifest(root) ? read_json(root / kManifestFile, kFormat) : json();
-} catch (const Error& error) {
+json read_manifest(const fs::path& root) {
+  std::error_code error;
+  return fs::exists(root / kManifestFile, error) ? read_json(root / kManifestFile, kFormat) : json();
+}
+
+// The same, for a folder that is to be written to.
+json stored_manifest(const fs::path& root) try { return read_manifest(root); } catch (const Error& error) {
   throw Error(error.kind(), "{}. Choose another folder", error.what());
 }
 
@@ -43,10 +47,7 @@ json Manifest::to_json() const {
   return manifest;
 }
 
-bool has_manifest(const fs::path& root) {
-  std::error_code error;
-  return fs::exists(root / kManifestFile, error) && read_json(root / kManifestFile, kFormat).is_object();
-}
+bool has_manifest(const fs::path& root) { return !read_manifest(root).is_null(); }
 
 bool check_manifest(const fs::path& root, const Manifest& manifest) {
   json stored = stored_manifest(root);

@@ -66,6 +66,8 @@ std::size_t shared_depth(const std::vector<Folders>& paths) {
   return depth;
 }
 
+}  // namespace
+
 Grouping by_trusted_folder(const Listing& listing) {
   Grouping grouping{"folders"};
   for (const std::string& file : listing.images) {
@@ -77,10 +79,7 @@ Grouping by_trusted_folder(const Listing& listing) {
   return grouping;
 }
 
-}  // namespace
-
-Grouping by_folder(const Listing& listing, bool trusted) {
-  if (trusted) return by_trusted_folder(listing);
+Grouping by_folder(const Listing& listing) {
   Grouping grouping{"folders"};
   std::vector<Folders> paths;
   for (const std::string& file : listing.images) {

@@ -91,12 +91,13 @@ void Reader::add_labels(const Entry& entry, Frame& frame) const {
             .origin = Origin::synthetic};
   const Geometry geometry = read_annotation(*xml, "the annotation of " + name, sample);
   if (entry.crop) sample.content = Content::roi;
-  if (entry.crop || !geometry.landmarks || !part_of(entry, kShapeMask)) return;
+  if (entry.crop || !geometry.landmarks) return;
 
   Grey maps(frame.picture.size(), 0);
   for (const auto& [part, layer] :
        {std::pair<Part, Layer>{kShapeMask, kFinger}, {kPatternMask, kVein}, {kJointMask, kJoint}}) {
     const std::optional<std::string> bytes = part_of(entry, part);
+    if (!bytes && layer == kFinger) return;  // there are no labels without an outline
     if (!bytes) continue;
     const Grey mask = decode_image(*bytes, fmt::format("the {} of {}", part.folder, name));
     if (mask.size() != maps.size())

@@ -23,8 +23,7 @@ Record encode(const Frame& frame, const RoiSettings& roi) {
   }
   if (sample.labels && sample.content != Content::roi) {
     Operation drawn;
-    const Quad corners = misaligned(within(sample.labels->roi(), frame.picture.size()), roi.misalignment,
-                                    sample.random(0).at("roi"), drawn);
+    const Quad corners = roi_as_found(frame, roi.misalignment, drawn);
     add(kRoiImage, cut(frame.picture, corners, {roi.width, roi.height}));
     roi_cut = {corners, std::move(drawn)};
   }

@@ -52,7 +52,8 @@ struct Condition {
   json results;
 };
 
-Condition measure(const Study& study, const Scores& scores, const Fusion& fusion, const Draws& draws) {
+Condition measure(const Study& study, const Scores& scores, const Fusion& fusion) {
+  const Draws& draws = study.draws;
   const std::vector<Score> pairs = scores.verification(study.protocol, fusion);
   const Verification verification(pairs);
   std::vector<double> fars;
@@ -103,6 +104,7 @@ void Study::prepare(int most_pairs, int rounds) {
   for (std::size_t i = 1; i < images.size(); ++i)
     finger_of[i] = finger_of[i - 1] + (images[i].key.identity != images[i - 1].key.identity ? 1 : 0);
   protocol = plan(std::move(finger_of), most_pairs, rounds);
+  draws = draw_fingers(protocol.fingers(), kResamples);
 }
 
 std::vector<std::string> Study::notes() const {
@@ -165,13 +167,12 @@ Scores Study::score(const Matcher& matcher) const {
 }
 
 json Study::rates(const Scores& scores) const {
-  const Draws draws = draw_fingers(protocol.fingers(), kResamples);
   json conditions = json::array();
   for (const bool search : {true, false}) {
-    const Condition alone = measure(*this, scores, {0, 1, search}, draws);
+    const Condition alone = measure(*this, scores, {0, 1, search});
     conditions.push_back(alone.results);
     if (scores.templates() == 1) continue;
-    Condition fused = measure(*this, scores, {0, scores.templates(), search}, draws);
+    Condition fused = measure(*this, scores, {0, scores.templates(), search});
     fused.results.update({{"eer_change", to_json(fused.eer - alone.eer)},
                           {"rank1_change", to_json(fused.rank1 - alone.rank1)}});
     conditions.push_back(std::move(fused.results));
@@ -180,7 +181,6 @@ json Study::rates(const Scores& scores) const {
 }
 
 json Study::shares(const Scores& scores) const {
-  const Draws draws = draw_fingers(protocol.fingers(), kResamples);
   const auto rank1 = [&](int first, int end) {
     return to_json(share_within_rank(scores.identification(protocol, {first, end}), 1, draws));
   };
@@ -207,7 +207,6 @@ json Study::sweep(const Matcher& matcher) const {
   for (int step = 2; step <= 8; ++step)
     samplings.emplace_back(fmt::format("step {}", step), flow::thin_by_x(learnt, {step}));
 
-  const Draws draws = draw_fingers(protocol.fingers(), kResamples);
   std::optional<Rate> given;
   for (auto& [name, displacements] : samplings) {
     const flow::Variations sampled{.size = variations->size, .displacements = std::move(displacements)};

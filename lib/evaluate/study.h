@@ -11,6 +11,7 @@ namespace vein::evaluate {
 struct Study {
   std::vector<Original> images;
   Protocol protocol;
+  Draws draws;
   // Virtual samples are made from these, or else are those stored with the images.
   std::optional<flow::Variations> variations;
   int threads = 1;

@@ -9,8 +9,6 @@ enum class Architecture { compact, nine_block };
 
 const std::vector<const char*>& architecture_names();
 
-// The model that is shipped with the library.
-
 struct Model {
   Architecture architecture = Architecture::compact;
   std::map<std::string, StoredTensor> weights;
