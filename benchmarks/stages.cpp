@@ -8,10 +8,10 @@
 #include <nlohmann/json.hpp>
 
 #include "dataset/record.h"
+#include "network/threads.h"
 #include "perturb/icdg.h"
 #include "render/generator.h"
 #include "render/renderer.h"
-#include "render/threads.h"
 
 namespace {
 
@@ -28,7 +28,7 @@ double milliseconds(Work&& work) {
 
 // The fastest of several passes, after one to warm up: the harder figure to beat.
 double nine_block_forward() {
-  const render::LocalThreads two_threads(2);
+  const LocalThreads two_threads(2);
   const c10::InferenceMode inference;
   const render::Generator generator(render::Architecture::nine_block, Random(0));
   const at::Tensor input =

@@ -1,13 +1,16 @@
 #pragma once
 
-#include <CLI/CLI.hpp>
+#include "command.h"
 
 namespace vein::cli {
 
 // Each adds a subcommand that runs when the line is parsed, and throws if it fails.
-void add_generate(CLI::App& parent);
-void add_train_renderer(CLI::App& parent);
-void add_train_variations(CLI::App& parent);
-void add_evaluate(CLI::App& parent);
+void add_generate(const Command& parent);
+void add_train_renderer(const Command& parent);
+void add_train_variations(const Command& parent);
+void add_train_recogniser(const Command& parent);
+void add_evaluate(const Command& parent);
+void add_protocol(const Command& parent);
+void add_audit(const Command& parent);
 
 }  // namespace vein::cli

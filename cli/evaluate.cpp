@@ -1,14 +1,12 @@
 #include "commands.h"
-#include "core/json_file.h"
 #include "core/shipped.h"
-#include "evaluate/comparison.h"
+#include "dataset/text.h"
+#include "evaluate/matchers.h"
 #include "evaluate/report.h"
-#include "evaluate/study.h"
-
 #include "flow/sampling.h"
-#include "options.h"
+#include "judges.h"
 #include "progress.h"
-#include "roi_source.h"
+#include "report_files.h"
 
 namespace vein::cli {
 namespace {
@@ -16,10 +14,6 @@ namespace {
 using nlohmann::json;
 
 constexpr JsonFormat kFormat{"gst-vein-evaluation", 1, "a report from `vein evaluate`"};
-constexpr const char* kReportFile = "report.json";
-constexpr std::size_t kMostOriginals = 20'000;
-constexpr std::size_t kMostImages = 200'000;
-constexpr std::size_t kMostFingers = 2'500;
 
 enum class Resampling { file, cover, paper };
 
@@ -31,8 +25,7 @@ struct Request {
   int samples = 0;
   int enrolments = 1;
   int pairs = 50'000;
-  std::string json_file;
-  std::string output;
+  ReportFiles output{kFormat};
 
   Properties properties() {
     return {
@@ -56,38 +49,20 @@ struct Request {
          &pairs,
          {1, 2e6},
          "Most genuine pairs, most impostor pairs, and about the most comparisons for identification"},
-        {"json", &json_file, {}, "Write the results to this file; - is standard output"},
+
     };
   }
 };
 
-// A folder that holds a report of ours may be written again. Any other files are a stranger's.
-void check_outputs(const Request& request) {
-  if (!request.json_file.empty() && request.json_file != "-") check_replaceable(request.json_file, kFormat);
-  const fs::path folder = request.output;
-  if (folder.empty()) return;
-  check_writable(folder);
-  if (!fs::exists(folder) || fs::is_empty(folder)) return;
-  if (!fs::exists(folder / kReportFile))
-    throw Error(Error::Kind::write, "{} holds other files: choose a new or an empty folder", request.output);
-  read_json(folder / kReportFile, kFormat);
-}
-
 void remove_earlier_scores(const fs::path& folder) {
-  for (const evaluate::Matcher& matcher : evaluate::classical_matchers()) {
+  if (!fs::exists(folder / kReportFile)) return;
+  const dataset::Pattern plain("^[a-z0-9-]+$");
+  for (const json& matcher : read_json(folder / kReportFile, kFormat).value("matchers", json::array())) {
+    const std::string name = matcher.at("name");
+    if (!plain.finds(name)) continue;
     for (const char* ending : {".csv", "-searched.svg", "-aligned.svg"})
-      fs::remove(folder / fmt::format("scores-{}{}", matcher.name, ending));
+      fs::remove(folder / fmt::format("scores-{}{}", name, ending));
   }
-}
-
-void check_size(const dataset::Catalogue& set) {
-  const std::size_t originals =
-      std::ranges::count(set.entries, 0, [](const dataset::Entry& entry) { return entry.key.variant; });
-  if (originals <= kMostOriginals && set.entries.size() <= kMostImages && set.fingers <= kMostFingers) return;
-  throw Error(Error::Kind::input,
-              "an evaluation takes up to {} fingers and {} images, or {} with their virtual samples: choose "
-              "some fingers with --identities",
-              kMostFingers, kMostOriginals, kMostImages);
 }
 
 std::optional<flow::Variations> load(const Request& request, const dataset::Catalogue& set) {
@@ -104,70 +79,73 @@ std::optional<flow::Variations> load(const Request& request, const dataset::Cata
 
 void run(Request& request) {
   check_ranges(request.properties());
-  std::vector<evaluate::Matcher> matchers;
-  std::ranges::transform(request.matchers, std::back_inserter(matchers), evaluate::matcher_named);
-  if (matchers.empty()) std::ranges::copy(evaluate::classical_matchers(), std::back_inserter(matchers));
-  check_outputs(request);
+  if (request.matchers.empty())
+    std::ranges::transform(evaluate::classical_matchers(), std::back_inserter(request.matchers),
+                           &evaluate::Matcher::name);
+  const std::vector<Judge> judges = judges_named(request.matchers, request.source.extraction.normalise);
+  request.output.check();
   const dataset::Reader set = request.source.open();
-  check_size(set.catalogue());
+  const std::optional<flow::Variations> variations = load(request, set.catalogue());
 
-  evaluate::Study study{.variations = load(request, set.catalogue()), .threads = request.source.threads};
-  const std::size_t left_out = request.source.read(set, evaluate::kMatchSize, [&](std::vector<Frame> rois) {
-    for (Frame& roi : rois) {
-      if (roi.sample.key.variant == 0 || request.variations != "none") study.add(std::move(roi));
-    }
-  });
-  study.prepare(request.pairs, request.enrolments);
   json report = kFormat.header();
   report.update({{"layout", set.catalogue().layout},
-                 {"fingers", study.fingers()},
-                 {"protocol", study.describe()},
-                 {"notes", study.notes()}});
-  if (left_out > 0) {
-    report["notes"].push_back(fmt::format(
-        "{} images are damaged or show no finger, and leaving them out flatters the rates", left_out));
-  }
-
+                 {"matchers", json(judges.size(), json())},
+                 {"notes", json::array()}});
   std::map<std::string, std::string> files;
-  {
-    Progress progress(std::ssize(matchers), "matchers");
-    for (const evaluate::Matcher& matcher : matchers) {
-      const evaluate::Scores scores = study.score(matcher);
-      json& results = report["matchers"].emplace_back(json{
-          {"name", matcher.name}, {"conditions", study.rates(scores)}, {"shares", study.shares(scores)}});
-      if (report["matchers"].size() == 1) results["sweep"] = study.sweep(matcher);
-      if (!request.output.empty())
-        files[fmt::format("scores-{}.csv", matcher.name)] = study.score_table(scores);
-      progress.show(std::ssize(report["matchers"]), 0);
+  // Recognisers come first, so that a test on their own fingers fails at once. They take another size of ROI.
+  for (const bool recognisers : {true, false}) {
+    const auto of_this_kind = [recognisers](const Judge& judge) {
+      return judge.model.has_value() == recognisers;
+    };
+    const auto first = std::ranges::find_if(judges, of_this_kind);
+    if (first == judges.end()) continue;
+    TestSet test = read_test_set(request.source, set, first->scorer.size, request.variations != "none");
+    for (const Judge& judge : judges) {
+      if (recognisers && judge.model) test.admit(judge.model->seen, judge.model->name);
+    }
+    evaluate::Study& study = test.study;
+    study.variations = variations;
+    study.prepare(request.pairs, request.enrolments);
+    report.update({{"fingers", study.fingers()}, {"protocol", study.describe()}});
+    for (const std::vector<std::string>& notes : {study.notes(), test.notes}) {
+      for (const std::string& note : notes) {
+        if (std::ranges::count(report["notes"], json(note)) == 0) report["notes"].push_back(note);
+      }
+    }
+    Progress progress(std::ranges::count_if(judges, of_this_kind), "matchers");
+    for (std::size_t i = 0, done = 0; i < judges.size(); ++i) {
+      if (!of_this_kind(judges[i])) continue;
+      const evaluate::Scorer& scorer = judges[i].scorer;
+      const evaluate::Scores scores = study.score(scorer);
+      json& results = report["matchers"][i] = {
+          {"name", scorer.name}, {"conditions", study.rates(scores)}, {"shares", study.shares(scores)}};
+      if (judges[i].model) results["model"] = dataset::as_text(judges[i].model->name);
+      if (i == 0) results["sweep"] = study.sweep(scorer);
+      if (!request.output.folder.empty())
+        files[fmt::format("scores-{}.csv", scorer.name)] = study.score_table(scores);
+      progress.show(static_cast<std::int64_t>(++done), 0);
     }
   }
-
-  const std::string text = report.dump() + "\n";
-  fmt::print("{}", request.json_file == "-" ? text : evaluate::tables_of(report));
-  if (!request.json_file.empty() && request.json_file != "-") save_file(request.json_file, text);
-  if (request.output.empty()) return;
-  remove_earlier_scores(request.output);
-  save_file(fs::path(request.output) / kReportFile, text);
+  if (!request.output.folder.empty()) remove_earlier_scores(request.output.folder);
   files.merge(evaluate::plots_of(report));
-  for (const auto& [name, bytes] : files) save_file(fs::path(request.output) / name, bytes);
+  request.output.write(report, evaluate::tables_of(report), files);
 }
 
 }  // namespace
 
-void add_evaluate(CLI::App& parent) {
+void add_evaluate(const Command& parent) {
   auto request = std::make_shared<Request>();
-  CLI::App& command =
-      *parent.add_subcommand("evaluate", "Measure recognition rates, with and without virtual samples");
+  const Command command =
+      parent.subcommand("evaluate", "Measure recognition rates, with and without virtual samples");
   request->source.add_to(command);
-  command
-      .add_option("--matcher", request->matchers,
-                  "lbp, llbp, ldc, max-curvature, mean-curvature, line-tracking, gabor, iuwt or wide-line, "
-                  "with commas between; all by default")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  add_options(command, request->properties());
-  command.add_option("-o,--output", request->output, "A folder for the JSON, the score files and the plots");
-  command.callback([request] { run(*request); });
+  command.names("--matcher", &request->matchers,
+                "A recogniser's file, \"default\" for the shipped one, or lbp, llbp, ldc, max-curvature, "
+                "mean-curvature, line-tracking, gabor, iuwt or wide-line, "
+                "with commas between; those nine by default");
+  command.options(request->properties() + request->output.properties());
+  command.text("-o,--output", &request->output.folder,
+               "A folder for the JSON, the score files and the plots");
+  command.on_run([request] { run(*request); });
 }
 
 }  // namespace vein::cli

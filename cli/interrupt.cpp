@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <CLI/Error.hpp>
 #include <atomic>
 #include <csignal>
 #include <ctime>
+
+#include "command.h"
 
 namespace vein::cli {
 namespace {
@@ -33,7 +34,7 @@ bool interrupted() { return caught != 0; }
 
 void stop_interrupted() {
   fmt::print(stderr, "vein: stopped. Run the same command again to go on\n");
-  throw CLI::RuntimeError(128 + caught);
+  exit_with(128 + caught);
 }
 
 }  // namespace vein::cli

@@ -7,6 +7,8 @@
 
 #include "core/error.h"
 #include "decimal.h"
+#include "support/frames.h"
+#include "support/guard.h"
 
 namespace vein::cli {
 namespace {
@@ -60,21 +62,51 @@ void set_property(GstElement* element, const std::string& name, const std::strin
   g_object_set_property(G_OBJECT(element), name.c_str(), &value);
 }
 
+// Hands on the frames that pass a pad. An exception becomes an error on the bus.
+struct Tap {
+  std::function<void(const Frame&)> use;
+  gst::Intake intake{0};
+
+  static GstPadProbeReturn on_buffer(GstPad* pad, GstPadProbeInfo* info, gpointer data) {
+    Tap& tap = *static_cast<Tap*>(data);
+    const bool used = gst::guarded(GST_PAD_PARENT(pad), [&] {
+      tap.intake.set_caps(Ref<GstCaps>(gst_pad_get_current_caps(pad)).get());
+      tap.use(tap.intake.take(Ref<GstBuffer>(gst_buffer_ref(GST_PAD_PROBE_INFO_BUFFER(info)))).frame());
+    });
+    return used ? GST_PAD_PROBE_OK : GST_PAD_PROBE_REMOVE;
+  }
+};
+
 }  // namespace
 
-Pipeline::Pipeline(const std::vector<const char*>& factories) {
+Pipeline::Pipeline(const std::vector<const char*>& factories, const std::string& before) {
   gst_init(nullptr, nullptr);
   pipeline_.reset(GST_ELEMENT(gst_object_ref_sink(gst_pipeline_new(nullptr))));
+  if (!before.empty()) {
+    GError* failure = nullptr;
+    GstElement* const bin = gst_parse_bin_from_description_full(before.c_str(), TRUE, nullptr,
+                                                                GST_PARSE_FLAG_FATAL_ERRORS, &failure);
+    if (const Ref<GError> error{failure})
+      throw Error(Error::Kind::settings, "the launch line is not valid: {}", error->message);
+    append(bin);
+  }
   for (const char* factory : factories) {
     GstElement* const element = gst_element_factory_make(factory, nullptr);
     if (element == nullptr) {
       throw Error(Error::Kind::settings,
                   "GStreamer cannot find {}. Start vein with ./run, or set GST_PLUGIN_PATH", factory);
     }
-    gst_bin_add(GST_BIN(pipeline_.get()), element);
-    if (!elements_.empty()) gst_element_link(elements_.back(), element);
-    elements_.push_back(element);
+    append(element);
   }
+}
+
+void Pipeline::append(GstElement* element) {
+  gst_bin_add(GST_BIN(pipeline_.get()), element);
+  if (!elements_.empty() && gst_element_link(elements_.back(), element) == FALSE) {
+    throw Error(Error::Kind::settings,
+                "the launch line must end in an element that gives grey frames, and not in a sink");
+  }
+  elements_.push_back(element);
 }
 
 Pipeline::~Pipeline() { gst_element_set_state(pipeline_.get(), GST_STATE_NULL); }
@@ -100,7 +132,12 @@ std::int64_t Pipeline::total(const char* property) const {
   return sum;
 }
 
-void Pipeline::run(const std::function<bool()>& tick) {
+void Pipeline::run(const std::function<bool()>& tick, const std::function<void(const Frame&)>& use) try {
+  if (use) {
+    gst_pad_add_probe(Ref<GstPad>(gst_element_get_static_pad(elements_.back(), "sink")).get(),
+                      GST_PAD_PROBE_TYPE_BUFFER, Tap::on_buffer, new Tap{use},
+                      [](gpointer tap) { delete static_cast<Tap*>(tap); });
+  }
   const Ref<GstBus> bus(gst_element_get_bus(pipeline_.get()));
   gst_element_set_state(pipeline_.get(), GST_STATE_PLAYING);
   for (bool ending = false;;) {
@@ -112,14 +149,18 @@ void Pipeline::run(const std::function<bool()>& tick) {
       const bool fatal = GST_MESSAGE_TYPE(message.get()) == GST_MESSAGE_ERROR;
       GError* reported = nullptr;
       (fatal ? gst_message_parse_error : gst_message_parse_warning)(message.get(), &reported, nullptr);
-      const std::string text = fmt::format("{}: {}", factory_of(GST_ELEMENT(GST_MESSAGE_SRC(message.get()))),
-                                           Ref<GError>(reported)->message);
+      const std::string source = factory_of(GST_ELEMENT(GST_MESSAGE_SRC(message.get())));
+      const std::string text = (source == "fakesink" ? "" : source + ": ") + Ref<GError>(reported)->message;
       if (fatal) throw std::runtime_error(text);
       fmt::print(stderr, "vein: warning: {}\n", text);
     }
     if (!tick() && !std::exchange(ending, true)) gst_element_send_event(pipeline_.get(), gst_event_new_eos());
   }
   tick();
+} catch (...) {
+  // `use` must not outlive what it refers to.
+  gst_element_set_state(pipeline_.get(), GST_STATE_NULL);
+  throw;
 }
 
 }  // namespace vein::cli

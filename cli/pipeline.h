@@ -4,14 +4,16 @@
 #include <string>
 #include <vector>
 
+#include "core/sample.h"
 #include "support/ref.h"
 
 namespace vein::cli {
 
-// A chain of elements. It is built element by element, so that no user's text is ever parsed as a pipeline.
+// A chain of elements. It is built element by element, so that no name or value is ever parsed as a pipeline.
 class Pipeline {
  public:
-  explicit Pipeline(const std::vector<const char*>& factories);
+  // `before` is a launch line that feeds the chain.
+  explicit Pipeline(const std::vector<const char*>& factories, const std::string& before = "");
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
   ~Pipeline();
@@ -22,10 +24,12 @@ class Pipeline {
   std::int64_t total(const char* property) const;
 
   // Plays to the end, calling `tick` ten times a second. If that returns false the stream is ended early.
-  // Throws the first error that an element reports.
-  void run(const std::function<bool()>& tick);
+  // `use` gets the frames that reach the last element, on another thread. Throws the first error.
+  void run(const std::function<bool()>& tick, const std::function<void(const Frame&)>& use = {});
 
  private:
+  void append(GstElement* element);
+
   gst::Ref<GstElement> pipeline_;
   std::vector<GstElement*> elements_;
 };

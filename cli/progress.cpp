@@ -10,7 +10,7 @@ namespace vein::cli {
 namespace option = indicators::option;
 
 Progress::Progress(std::int64_t total, std::string unit) : total_(total), unit_(std::move(unit)) {
-  if (::isatty(STDERR_FILENO) == 0) return;
+  if (total == 0 || ::isatty(STDERR_FILENO) == 0) return;
   bar_ = std::make_unique<indicators::ProgressBar>(option::BarWidth{16}, option::Stream{std::cerr});
 }
 
@@ -28,6 +28,10 @@ void Progress::show(std::int64_t done, std::int64_t skipped, const std::string& 
     return;
   last_shown_ = now;
   const double rate = static_cast<double>(done - skipped) / now;
+  if (total_ == 0) {
+    fmt::print(stderr, "{} {}, {:.1f}/s\n", done, unit_, rate);
+    return;
+  }
   const auto left = static_cast<std::int64_t>(rate > 0 ? static_cast<double>(total_ - done) / rate : 0);
   const std::string text = fmt::format("{}/{} {}, {:.1f}/s, {}:{:02}:{:02} left", done, total_, unit_, rate,
                                        left / 3600, left / 60 % 60, left % 60);
@@ -38,6 +42,14 @@ void Progress::show(std::int64_t done, std::int64_t skipped, const std::string& 
   bar_->set_option(option::PostfixText{text});
   bar_->set_progress(
       static_cast<std::size_t>(100.0 * static_cast<double>(done) / static_cast<double>(total_)));
+}
+
+void TrainingProgress::show(int step, const std::string& note) {
+  if (resumed_at_ < 0) {
+    resumed_at_ = step - 1;
+    if (resumed_at_ > 0) fmt::print(stderr, "Going on from step {} of {}\n", resumed_at_, checkpoint_);
+  }
+  progress_.show(step, resumed_at_, note);
 }
 
 }  // namespace vein::cli

@@ -14,6 +14,7 @@ namespace vein::cli {
 // On standard error: a bar on a terminal, and a line every ten seconds in a log.
 class Progress {
  public:
+  // A `total` of 0 is not known, and gives lines.
   Progress(std::int64_t total, std::string unit);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
@@ -29,6 +30,20 @@ class Progress {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   double last_shown_ = 0;
   std::unique_ptr<indicators::ProgressBar> bar_;
+};
+
+// The same for a run that may go on from a checkpoint, which it then says.
+class TrainingProgress {
+ public:
+  TrainingProgress(int steps, std::string checkpoint)
+      : progress_(steps, "steps"), checkpoint_(std::move(checkpoint)) {}
+
+  void show(int step, const std::string& note);
+
+ private:
+  Progress progress_;
+  std::string checkpoint_;
+  int resumed_at_ = -1;
 };
 
 }  // namespace vein::cli

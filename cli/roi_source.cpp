@@ -3,7 +3,8 @@
 #include "core/cores.h"
 #include "core/error.h"
 #include "core/parallel.h"
-#include "options.h"
+#include "dataset/text.h"
+
 #include "progress.h"
 
 namespace vein::cli {
@@ -15,20 +16,36 @@ Properties RoiSource::options() {
   return all;
 }
 
-void RoiSource::add_to(CLI::App& command) {
-  command.add_option("DATA", reader.catalogue.location,
-                     "A folder of captures or ROIs, or a generated data set");
-  add_options(*command.add_option_group("Reading the data"), options());
+void RoiSource::add_to(const Command& command, const std::vector<std::string_view>& unused) {
+  command.text("DATA", &reader.catalogue.location, "A folder of captures or ROIs, or a generated data set");
+  Properties used = options();
+  std::erase_if(
+      used, [&unused](const Property& property) { return std::ranges::count(unused, property.name) > 0; });
+  command.group("Reading the data").options(used);
 }
 
 dataset::Reader RoiSource::open() {
   check_ranges(options());
   threads = threads_for(threads);
-  if (reader.catalogue.location.empty() && reader.catalogue.list.empty())
-    throw Error(Error::Kind::settings, "give a folder as DATA, or --list");
+  if (!given()) throw Error(Error::Kind::settings, "give a folder as DATA, or --list");
   dataset::Reader set(reader);
   fmt::print(stderr, "{}: {}\n", set.catalogue().root.string(), set.catalogue().summary());
   return set;
+}
+
+RoiSource RoiSource::other(const std::string& place) const {
+  RoiSource source{{.skip_damaged = reader.skip_damaged}, {.normalise = extraction.normalise}, threads};
+  const bool is_list = dataset::lower_case(dataset::as_text(place)).ends_with(".csv");
+  (is_list ? source.reader.catalogue.list : source.reader.catalogue.location) = place;
+  return source;
+}
+
+recognise::Examples RoiSource::examples(const dataset::Reader& set, recognise::Examples empty) const {
+  empty.check_room(set.size());
+  read(set, recognise::kRoiSize, [&](const std::vector<Frame>& rois) {
+    for (const Frame& roi : rois) empty.add(roi, set.catalogue().public_name);
+  });
+  return empty;
 }
 
 std::size_t RoiSource::read(const dataset::Reader& set, Size size,

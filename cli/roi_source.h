@@ -1,9 +1,9 @@
 #pragma once
 
-#include <CLI/CLI.hpp>
-
 #include "capture/extraction.h"
+#include "command.h"
 #include "dataset/reader.h"
+#include "recognise/examples.h"
 
 namespace vein::cli {
 
@@ -13,16 +13,20 @@ struct RoiSource {
   capture::ExtractionSettings extraction;
   int threads = 0;
 
-  // Adds DATA and the options for reading it.
-  void add_to(CLI::App& command);
+  // Adds DATA and the options for reading it, less any that the command has no use for.
+  void add_to(const Command& command, const std::vector<std::string_view>& unused = {});
+  Properties options();
+  bool given() const { return !reader.catalogue.location.empty() || !reader.catalogue.list.empty(); }
   // Says on standard error what it found.
   dataset::Reader open();
+  // For another folder or list, whose layout is found out. Its ROIs are normalised alike.
+  RoiSource other(const std::string& place) const;
   // Gives `use` the ROIs in order, a batch at a time. Names what it leaves out, and returns how many that is.
   std::size_t read(const dataset::Reader& set, Size size,
                    const std::function<void(std::vector<Frame>)>& use) const;
 
- private:
-  Properties options();
+  // `empty`, with all the ROIs of the set.
+  recognise::Examples examples(const dataset::Reader& set, recognise::Examples empty) const;
 };
 
 }  // namespace vein::cli

@@ -5,7 +5,7 @@
 #include "core/parallel.h"
 #include "flow/learner.h"
 #include "flow/sampling.h"
-#include "options.h"
+
 #include "roi_source.h"
 
 namespace vein::cli {
@@ -56,14 +56,14 @@ void train(Request& request) {
 
 }  // namespace
 
-void add_train_variations(CLI::App& parent) {
+void add_train_variations(const Command& parent) {
   auto request = std::make_shared<Request>();
-  CLI::App& command =
-      *parent.add_subcommand("variations", "Learn how fingers move between shots, for virtual samples");
+  const Command command =
+      parent.subcommand("variations", "Learn how fingers move between shots, for virtual samples");
   request->source.add_to(command);
-  command.add_option("-o,--output", request->output, "The file to write (.json)")->required();
-  add_options(command, request->properties());
-  command.callback([request] { train(*request); });
+  command.text("-o,--output", &request->output, "The file to write (.json)", true);
+  command.options(request->properties());
+  command.on_run([request] { train(*request); });
 }
 
 }  // namespace vein::cli

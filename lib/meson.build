@@ -4,7 +4,7 @@ deflate = dependency('zlib-ng', include_type: 'system')
 glib = dependency('glib-2.0', include_type: 'system')
 threads = dependency('threads')
 
-# OpenCV's pkg-config file names every module; we link the three that we use.
+# OpenCV's pkg-config file names every module; we link those that we use.
 opencv = [dependency('opencv4', include_type: 'system').partial_dependency(compile_args: true, includes: true)]
 foreach module : ['core', 'imgproc', 'imgcodecs']
   opencv += cpp.find_library('opencv_' + module)
@@ -25,6 +25,7 @@ libvein = shared_library(
     'capture/selector.cpp',
     'capture/tissue.cpp',
     'core/block.cpp',
+    'core/checksum.cpp',
     'core/file.cpp',
     'core/grid.cpp',
     'core/json_file.cpp',
@@ -42,7 +43,9 @@ libvein = shared_library(
     'core/warp.cpp',
     'dataset/annotation.cpp',
     'dataset/annotation_reader.cpp',
+    'dataset/attributes.cpp',
     'dataset/catalogue.cpp',
+    'dataset/csv.cpp',
     'dataset/enrolment.cpp',
     'dataset/folder_names.cpp',
     'dataset/folder_store.cpp',
@@ -70,7 +73,11 @@ libvein = shared_library(
     'evaluate/rates.cpp',
     'evaluate/report.cpp',
     'evaluate/scores.cpp',
+    'evaluate/split.cpp',
     'evaluate/study.cpp',
+    'evaluate/table.cpp',
+    'evaluate/trial.cpp',
+    'evaluate/trial_report.cpp',
     'evaluate/vein_extractors.cpp',
     'flow/dense_sift.cpp',
     'flow/learner.cpp',
@@ -104,8 +111,27 @@ vein = declare_dependency(link_with: libvein, include_directories: '.', dependen
 libvein_torch = shared_library(
   'vein-torch',
   files(
+    'audit/audit.cpp',
+    'audit/findings.cpp',
+    'audit/image_quality.cpp',
+    'audit/label_checks.cpp',
+    'audit/page.cpp',
+    'audit/sections.cpp',
+    'audit/similarity.cpp',
+    'audit/survey.cpp',
+    'network/adam.cpp',
+    'network/checkpoint.cpp',
+    'network/safetensors.cpp',
+    'network/threads.cpp',
+    'network/weights.cpp',
+    'recognise/arcface.cpp',
+    'recognise/examples.cpp',
+    'recognise/model.cpp',
+    'recognise/recogniser.cpp',
+    'recognise/resnet.cpp',
+    'recognise/seen.cpp',
+    'recognise/training.cpp',
     'render/absorption.cpp',
-    'render/adam.cpp',
     'render/batch.cpp',
     'render/closed_form.cpp',
     'render/discriminator.cpp',
@@ -116,13 +142,11 @@ libvein_torch = shared_library(
     'render/losses.cpp',
     'render/model.cpp',
     'render/renderer.cpp',
-    'render/safetensors.cpp',
-    'render/threads.cpp',
+    'render/scanner.cpp',
     'render/training.cpp',
     'render/translate.cpp',
-    'render/weights.cpp',
   ),
-  dependencies: [vein, opencv, deflate, torch],
+  dependencies: [vein, opencv, torch, glib, cpp.find_library('opencv_quality'), dependency('pugixml')],
   install: true,
 )
 vein_torch = declare_dependency(link_with: libvein_torch, dependencies: vein)

@@ -19,12 +19,17 @@ class Render final : public SimpleFilter {
     Properties properties() {
       // A data set records the model's hash, so the file may move.
       const Properties own{
-          {"model", &model, {}, "A file from `vein train renderer`, or \"default\"", Role::run}};
+          {"model",
+           &model,
+           {},
+           R"(A file from `vein train renderer`, "default", or "none" for the closed-form image)",
+           Role::run}};
       return own + render.properties();
     }
   };
 
-  explicit Render(const Settings& settings) : Render(settings, render::read_model_file(settings.model)) {}
+  explicit Render(const Settings& settings)
+      : Render(settings, settings.model == render::kNoModel ? "" : render::read_model_file(settings.model)) {}
 
   nlohmann::json facts() const override { return {{"model-sha256", hash_.get()}}; }
 
@@ -33,7 +38,9 @@ class Render final : public SimpleFilter {
  private:
   Render(const Settings& settings, const std::string& file)
       : settings_(settings.render),
-        renderer_(render::decode_model(file, settings.model)),
+        renderer_(settings.model == render::kNoModel
+                      ? std::nullopt
+                      : std::optional(render::decode_model(file, settings.model))),
         hash_(g_compute_checksum_for_string(G_CHECKSUM_SHA256, file.data(), std::ssize(file))) {}
 
   render::RenderSettings settings_;

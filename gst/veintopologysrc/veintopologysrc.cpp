@@ -1,5 +1,6 @@
 // gst-launch-1.0 veintopologysrc identities=3 samples=1 ! pngenc ! multifilesink location=maps%d.png
 
+#include "core/error.h"
 #include "elements.h"
 #include "support/source.h"
 #include "topology/finger.h"
@@ -14,6 +15,7 @@ class TopologySource final : public Source {
     int first_identity = 0;
     int samples = 10;
     std::int64_t seed = 0;
+    bool reserved = false;
     int epoch = 0;
     bool live = false;
     topology::Growth growth;
@@ -29,6 +31,7 @@ class TopologySource final : public Source {
            Role::run},
           {"samples", &samples, {1, 1e6}, "Samples of each finger"},
           {"seed", &seed, kSeedRange, "Another seed gives other fingers"},
+          {"reserved", &reserved, {}, "Grow the fingers that models are trained on, which no seed gives"},
           {"epoch", &epoch, {0, kLargestInt}, "Another epoch gives new samples of the same fingers"},
           {"is-live",
            &live,
@@ -40,7 +43,13 @@ class TopologySource final : public Source {
     }
   };
 
-  explicit TopologySource(const Settings& settings) : settings_(settings) { settings_.growth.check(); }
+  explicit TopologySource(const Settings& settings) : settings_(settings) {
+    settings_.growth.check();
+    if (settings_.reserved && settings_.seed != 0) {
+      throw Error(Error::Kind::settings,
+                  "the reserved fingers have no seed: for others, set first-identity, or reserved=false");
+    }
+  }
 
   bool live() const override { return settings_.live; }
   std::int64_t frames() const override { return std::int64_t{settings_.identities} * settings_.samples; }
@@ -48,8 +57,8 @@ class TopologySource final : public Source {
   std::int64_t first_identity() const override { return settings_.first_identity; }
 
   Job job(std::int64_t frame, Size size) override {
-    const Key key{static_cast<std::uint64_t>(settings_.seed), first_identity() + frame / settings_.samples,
-                  frame % settings_.samples, settings_.epoch};
+    const Key key{settings_.reserved ? kReservedSeed : static_cast<std::uint64_t>(settings_.seed),
+                  first_identity() + frame / settings_.samples, frame % settings_.samples, settings_.epoch};
     if (std::exchange(grown_, key.identity) != key.identity) {
       finger_ = std::make_shared<const topology::Finger>(topology::grow(settings_.growth, key));
     }

@@ -28,7 +28,7 @@ struct ExtractionSettings {
          {},
          "Whether the images are whole frames or already ROIs"},
         {"normalise",
-         Choice(&normalise, {"flatten", "stretch", "none"}),
+         Choice(&normalise, {kNormalisationNames.begin(), kNormalisationNames.end()}),
          {},
          "flatten divides the light out; stretch spreads the grey levels over 0 to 255"},
         {"misalignment",

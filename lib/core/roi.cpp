@@ -3,6 +3,12 @@
 namespace vein {
 namespace {
 
+// The part of the ROI between two shares of its length.
+Quad part_of(const Quad& roi, float from, float to) {
+  return {mix(roi[0], roi[1], from), mix(roi[0], roi[1], to), mix(roi[3], roi[2], to),
+          mix(roi[3], roi[2], from)};
+}
+
 // The ROI moved along its axis, and if need be shortened, until that axis lies inside the frame.
 Quad within(const Quad& roi, Size frame) {
   // The axis runs from 0 to 1, and the frame shows it from `low` to `high`.
@@ -17,8 +23,7 @@ Quad within(const Quad& roi, Size frame) {
   if ((low <= 0 && high >= 1) || !std::isfinite(low) || high <= 0 || low >= 1) return roi;
   const float span = std::min(high - low, 1.0F);
   const float from = limit(0.0F, low, high - span);
-  return {mix(roi[0], roi[1], from), mix(roi[0], roi[1], from + span), mix(roi[3], roi[2], from + span),
-          mix(roi[3], roi[2], from)};
+  return part_of(roi, from, from + span);
 }
 
 }  // namespace
@@ -44,15 +49,20 @@ Quad roi_between(Point proximal_joint, Point distal_joint, const std::vector<Poi
 }
 
 Quad roi_as_found(const Frame& frame, double amount, Operation& record) {
-  const Quad roi = within(frame.sample.labels.value().roi(), frame.picture.size());
   Random random = frame.sample.random(0).at("roi");
+  // Many scanners show less of a finger than the ROI spans, and the same part in every shot.
+  const double view =
+      1 - std::min(amount, 1.0) * identity_random(frame.sample.key).at("view").uniform(0, 0.3);
   // Joints are broad glows and edges are sharp, so a detector errs most along the finger.
-  const auto along = static_cast<float>(record.note("along", random.normal(0.03 * amount)));
-  const auto across = static_cast<float>(record.note("across", random.normal(0.025 * amount)));
+  const auto span = static_cast<float>(record.note("span", view * std::exp(random.normal(0.07 * amount))));
+  const auto along = static_cast<float>(record.note("along", random.normal(0.045 * amount)));
+  const auto across = static_cast<float>(record.note("across", random.normal(0.018 * amount)));
   const double angle = record.note("angle", random.normal(1.0 * amount) + 0.0);
   const double scale = record.note("scale", std::exp(random.normal(0.025 * amount)));
-  if (amount == 0) return roi;
+  const Quad& exact = frame.sample.labels.value().roi();
+  if (amount == 0) return within(exact, frame.picture.size());
 
+  const Quad roi = within(part_of(exact, 0.5F - 0.5F * span, 0.5F + 0.5F * span), frame.picture.size());
   const Point centre = mix(roi[0], roi[2], 0.5F);
   const Affine error = Affine::scale(static_cast<float>(scale), centre)
                            .then(Affine::rotation(angle, centre))

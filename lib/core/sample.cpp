@@ -1,7 +1,8 @@
 #include "core/sample.h"
 
 #include <fmt/format.h>
-#include <zlib-ng.h>
+
+#include "core/checksum.h"
 
 namespace vein {
 
@@ -28,7 +29,7 @@ std::uint32_t source_checksum(const Frame& frame) {
     if (const std::optional<double> noted = operation.value("source_crc32"))
       return static_cast<std::uint32_t>(std::llround(*noted));
   }
-  return zng_crc32_z(0, frame.picture.elements().data(), frame.picture.elements().size());
+  return checksum(bytes_of(frame.picture));
 }
 
 Random identity_random(const Key& key) { return Random(key.seed).at(key.identity); }

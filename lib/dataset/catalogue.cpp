@@ -90,7 +90,10 @@ Grouping group(const CatalogueSettings& settings, Catalogue& catalogue) {
   if (!settings.pattern.empty()) return by_pattern(listing, settings.pattern);
   if (settings.layout == Layout::files) return by_file(listing);
   if (settings.layout == Layout::folders) return by_trusted_folder(listing);
-  if (std::optional<Grouping> known = by_known_layout(listing)) return std::move(*known);
+  if (std::optional<Grouping> known = by_known_layout(listing)) {
+    if (!known->labelled) catalogue.public_name = known->layout;
+    return std::move(*known);
+  }
   return listing.images.size() == 1 ? by_file(listing) : by_folder(listing);
 }
 
@@ -220,6 +223,17 @@ void Catalogue::keep_range(std::int64_t first, std::size_t count) {
     throw Error(Error::Kind::settings, "first-identity={} is beyond the last finger of {}, which is {}",
                 first, root.string(), last);
   }
+}
+
+std::vector<std::vector<std::size_t>> Catalogue::originals() const {
+  std::vector<std::vector<std::size_t>> numbers;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (entries[i].key.variant != 0) continue;
+    if (numbers.empty() || entries[numbers.back().front()].key.identity != entries[i].key.identity)
+      numbers.emplace_back();
+    numbers.back().push_back(i);
+  }
+  return numbers;
 }
 
 std::string Catalogue::summary() const {

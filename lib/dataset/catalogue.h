@@ -66,6 +66,7 @@ struct Entry {
 struct Catalogue {
   fs::path root;
   std::string layout;
+  std::string public_name;  // of a published set of real fingers
   bool labelled = false;
   std::vector<Entry> entries;                  // by identity, index and variant
   std::map<std::string, std::size_t> skipped;  // by reason
@@ -73,6 +74,8 @@ struct Catalogue {
 
   // Keeps `count` fingers, or all for 0, from the number `first` on.
   void keep_range(std::int64_t first, std::size_t count);
+  // The numbers of each finger's entries, less its virtual samples.
+  std::vector<std::vector<std::size_t>> originals() const;
   // One line: the layout, the numbers of fingers and images, and what was skipped.
   std::string summary() const;
 };

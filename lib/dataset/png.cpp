@@ -6,6 +6,8 @@
 
 #include "core/pixel_loop.h"
 
+#include "core/checksum.h"
+
 namespace vein::dataset {
 namespace {
 
@@ -19,7 +21,7 @@ void append_chunk(std::string& out, std::string_view type, std::string_view data
   append_number(out, data.size());
   const std::size_t start = out.size();
   out.append(type).append(data);
-  append_number(out, zng_crc32_z(0, reinterpret_cast<const std::uint8_t*>(&out[start]), out.size() - start));
+  append_number(out, checksum(std::string_view(out).substr(start)));
 }
 
 // Each row as its difference from the row above, after the byte that names that filter.

@@ -1,6 +1,6 @@
 #include "dataset/reader.h"
 
-#include <zlib-ng.h>
+#include "core/checksum.h"
 
 #include "core/error.h"
 #include "core/pixel_loop.h"
@@ -35,8 +35,7 @@ Reader::Reader(const ReaderSettings& settings)
       stated_bits_(settings.bits),
       skip_damaged_(settings.skip_damaged) {
   const auto add = [this](const std::string& bytes) {
-    checksum_ =
-        zng_crc32_z(checksum_, reinterpret_cast<const std::uint8_t*>(bytes.c_str()), bytes.size() + 1);
+    checksum_ = vein::checksum({bytes.c_str(), bytes.size() + 1}, checksum_);
   };
   for (const Entry& entry : catalogue_.entries) add(entry.finger + "/" + entry.file);
   for (std::size_t i = 0, count = std::min(kWitnesses, size()); i < count; ++i) {
@@ -46,6 +45,13 @@ Reader::Reader(const ReaderSettings& settings)
     }
   }
   catalogue_.keep_range(settings.catalogue.first_identity, settings.catalogue.identities);
+}
+
+Reader Reader::only(const std::function<bool(const Entry&)>& wanted) const {
+  Reader part = *this;
+  std::erase_if(part.catalogue_.entries, std::not_fn(std::cref(wanted)));
+  part.catalogue_.keep_range(0, 0);
+  return part;
 }
 
 std::string Reader::bytes_of(const Entry& entry) const {
@@ -73,12 +79,13 @@ int Reader::bits_of_set() const {
   std::call_once(*bits_found_, [this] {
     for (const Entry& entry : witnesses_) {
       try {
-        decode_image(bytes_of(entry), entry.file, [this](int bits) { return bits_ = std::max(bits_, bits); });
+        decode_image(bytes_of(entry), entry.file,
+                     [this](int bits) { return *bits_ = std::max(*bits_, bits); });
       } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is reported when its turn comes
       }
     }
   });
-  return bits_;
+  return *bits_;
 }
 
 void Reader::add_labels(const Entry& entry, Frame& frame) const {

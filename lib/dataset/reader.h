@@ -40,9 +40,13 @@ class Reader {
   std::optional<Frame> read_or_skip(std::size_t number,
                                     const std::function<void(const std::string&)>& warn) const;
 
+  // The bytes of one of a sample's files, if it has that one.
+  std::optional<std::string> part_of(const Entry& entry, const Part& part) const;
+  // A reader of the entries that `wanted` takes.
+  Reader only(const std::function<bool(const Entry&)>& wanted) const;
+
  private:
   std::string bytes_of(const Entry& entry) const;
-  std::optional<std::string> part_of(const Entry& entry, const Part& part) const;
   void add_labels(const Entry& entry, Frame& frame) const;
   int bits_of_set() const;
 
@@ -51,8 +55,8 @@ class Reader {
   std::uint32_t checksum_ = 0;
   int stated_bits_;
   bool skip_damaged_;
-  std::unique_ptr<std::once_flag> bits_found_ = std::make_unique<std::once_flag>();
-  mutable int bits_ = 0;
+  std::shared_ptr<std::once_flag> bits_found_ = std::make_shared<std::once_flag>();
+  std::shared_ptr<int> bits_ = std::make_shared<int>(0);
 };
 
 }  // namespace vein::dataset

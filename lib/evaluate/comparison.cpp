@@ -103,4 +103,15 @@ float Enrolled::best_similarity(const Probe& probe) const {
   return std::get<0>(best);
 }
 
+Scorer scorer_of(const Matcher& matcher) {
+  return {matcher.name, kMatchSize, 0,
+          [&matcher](const Grey& roi, bool /*search*/) { return Probe(matcher, roi.view()); },
+          [&matcher](const Grey& roi) {
+            return [enrolled = Enrolled(matcher, roi.view())](const std::any& any, bool search) {
+              const auto& probe = std::any_cast<const Probe&>(any);
+              return Similarities{enrolled.similarity(probe), search ? enrolled.best_similarity(probe) : NAN};
+            };
+          }};
+}
+
 }  // namespace vein::evaluate

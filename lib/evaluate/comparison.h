@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "evaluate/matchers.h"
+#include "evaluate/scorer.h"
 
 namespace vein::evaluate {
 
@@ -38,5 +39,8 @@ class Enrolled {
   std::vector<std::vector<std::uint64_t>> words_;  // for each shift in y
   std::vector<std::vector<int>> ones_before_;      // the same, for each column
 };
+
+// `matcher` must outlive it.
+Scorer scorer_of(const Matcher& matcher);
 
 }  // namespace vein::evaluate

@@ -83,8 +83,8 @@ std::span<const Matcher> classical_matchers() { return kMatchers; }
 const Matcher& matcher_named(std::string_view name) {
   const auto* const found = std::ranges::find(kMatchers, name, &Matcher::name);
   if (found != kMatchers.end()) return *found;
-  throw Error(Error::Kind::settings, "there is no matcher {:?}: choose from {}", name,
-              fmt::join(kMatchers | std::views::transform(&Matcher::name), ", "));
+  throw Error(Error::Kind::settings, "there is no matcher {:?}: choose from {}, or name a recogniser's file",
+              name, fmt::join(kMatchers | std::views::transform(&Matcher::name), ", "));
 }
 
 }  // namespace vein::evaluate

@@ -5,9 +5,13 @@
 
 #include "core/error.h"
 #include "core/random.h"
+#include "core/thin.h"
 
 namespace vein::evaluate {
 namespace {
+
+// Identification may always make this many comparisons.
+constexpr int kSearchedPairs = 500'000;
 
 using Span = std::pair<int, int>;  // a first image, and the one after the last
 
@@ -63,6 +67,8 @@ Protocol plan(std::vector<int> finger_of, int most_pairs, int rounds) {
 
   const std::size_t most_probes =
       std::max<std::size_t>(most_pairs / fingers.size() / fingers.size() / rounds, 1);
+  const std::size_t most_searches =
+      std::max<std::size_t>(std::max(most_pairs, kSearchedPairs) / fingers.size() / rounds, 1);
   for (int number = 0; number < rounds; ++number) {
     Round round;
     for (const auto& [first, end] : fingers) {
@@ -72,6 +78,7 @@ Protocol plan(std::vector<int> finger_of, int most_pairs, int rounds) {
         if (image != round.gallery.back()) round.probes.push_back(image);
       }
     }
+    thin(round.probes, most_searches);
     if (!round.probes.empty()) protocol.identification.push_back(std::move(round));
   }
   protocol.finger_of = std::move(finger_of);

@@ -33,8 +33,8 @@ struct Protocol {
 };
 
 // Where there are more than `most_pairs` genuine or impostor pairs, an even sample of them is taken, and of
-// each finger's images only the last are probes. Round n enrols each finger's nth image. Throws if there is
-// no genuine pair or no impostor pair.
+// each finger's images only the last are probes; in a large gallery only some fingers are searched for. Round
+// n enrols each finger's nth image. Throws if there is no genuine pair or no impostor pair.
 Protocol plan(std::vector<int> finger_of, int most_pairs, int rounds);
 
 }  // namespace vein::evaluate

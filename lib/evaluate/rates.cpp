@@ -4,6 +4,9 @@
 #include <cmath>
 #include <functional>
 
+#include <nlohmann/json.hpp>
+
+#include "core/parallel.h"
 #include "core/random.h"
 
 namespace vein::evaluate {
@@ -33,6 +36,11 @@ Rate Rate::operator-(const Rate& other) const {
   return difference;
 }
 
+nlohmann::json to_json(const Rate& rate) {
+  const auto [low, high] = rate.interval();
+  return {{"value", rate.value()}, {"low", low}, {"high", high}};
+}
+
 Verification::Verification(std::vector<Score> scores)
     : scores_(std::move(scores)), impostors_(std::ranges::count(scores_, false, &Score::genuine)) {
   std::ranges::sort(scores_, std::greater(), &Score::similarity);
@@ -58,6 +66,19 @@ std::vector<OperatingPoint> Verification::roc(std::span<const int> weights) cons
 }
 
 bool Verification::supports(double far) const { return static_cast<double>(impostors_) * far >= 10 - 1e-9; }
+
+ErrorRates Verification::rates(const Draws& draws, int threads) const {
+  ErrorRates rates{{std::vector(draws.size(), 0.0)}};
+  for (const double far : {1e-1, 1e-2, 1e-3, 1e-4, 1e-5}) {
+    if (supports(far)) rates.tars.emplace_back(far, rates.eer);
+  }
+  parallel_for(draws.size(), threads, [&](std::size_t draw) {
+    const std::vector<OperatingPoint> points = roc(draws[draw]);
+    rates.eer.draws[draw] = equal_error_rate(points);
+    for (auto& [far, tar] : rates.tars) tar.draws[draw] = tar_at(points, far);
+  });
+  return rates;
+}
 
 double equal_error_rate(const std::vector<OperatingPoint>& roc) {
   if (roc.empty()) return NAN;

@@ -2,7 +2,7 @@
 // so resampling pairs would give intervals that are much too narrow.
 #pragma once
 
-#include <optional>
+#include <nlohmann/json_fwd.hpp>
 #include <span>
 #include <vector>
 
@@ -11,6 +11,8 @@ namespace vein::evaluate {
 // How often each finger is drawn. The first draw is the set itself. All rates of a set use the same draws, so
 // their differences are paired.
 using Draws = std::vector<std::vector<int>>;
+
+constexpr int kResamples = 1000;
 
 Draws draw_fingers(int fingers, int resamples);
 
@@ -23,6 +25,9 @@ struct Rate {
   std::pair<double, double> interval() const;
   Rate operator-(const Rate& other) const;
 };
+
+// Its value and interval.
+nlohmann::json to_json(const Rate& rate);
 
 struct Score {
   float similarity;
@@ -37,6 +42,12 @@ struct OperatingPoint {
   double tar;
 };
 
+struct ErrorRates {
+  Rate eer;
+  std::vector<std::pair<double, Rate>>
+      tars;  // at each power of ten that is supported as a FAR, from the highest
+};
+
 // A pair is accepted if it scores at least the threshold, and every distinct score is a threshold.
 class Verification {
  public:
@@ -46,6 +57,7 @@ class Verification {
   std::vector<OperatingPoint> roc(std::span<const int> weights) const;
   // A FAR needs enough impostor pairs for ten false accepts.
   bool supports(double far) const;
+  ErrorRates rates(const Draws& draws, int threads) const;
 
  private:
   std::vector<Score> scores_;  // from the highest

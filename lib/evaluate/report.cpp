@@ -3,39 +3,14 @@
 #include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
-#include <numeric>
 
-#include "core/plot.h"
+#include "core/histogram.h"
+#include "evaluate/table.h"
 
 namespace vein::evaluate {
 namespace {
 
 using nlohmann::json;
-using Row = std::vector<std::string>;
-
-std::string table(const std::string& title, const std::vector<Row>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-  }
-  std::string text = "\n" + title;
-  for (const Row& row : rows) {
-    text += "\n";
-    for (std::size_t i = 0; i < row.size(); ++i) text += fmt::format("{:{}}  ", row[i], widths[i]);
-    text.erase(text.find_last_not_of(' ') + 1);
-  }
-  return text + "\n";
-}
-
-// The rate called `name`, in percent, or nothing if there is none.
-std::string cell(const json& of, const std::string& name) {
-  if (!of.contains(name)) return "";
-  const auto percent = [&](const char* part) {
-    const double value = 100 * of[name][part].get<double>();
-    return name.ends_with("change") ? fmt::format("{:+.1f}", value) : fmt::format("{:.1f}", value);
-  };
-  return fmt::format("{} ({} to {})", percent("value"), percent("low"), percent("high"));
-}
 
 std::string label_of(const json& matcher, const json& condition) {
   return matcher["name"].get<std::string>() + (condition["virtual_samples"] ? " + virtual" : "");
@@ -103,19 +78,9 @@ Plot histograms(const json& matcher, bool search) {
     for (const json& condition : matcher["conditions"]) {
       if (condition["shift_search"] != search) continue;
       const bool fused = condition["virtual_samples"];
-      Series& series =
-          plot.series.emplace_back(fused ? kind + " + virtual" : kind, fused ? Mark::dashes : Mark::line);
-      const std::vector<double> counts = condition["histograms"][kind];
-      const double total = std::reduce(counts.begin(), counts.end());
-      for (std::size_t i = 0; i < counts.size(); ++i) {
-        const bool near_some =
-            counts[i] + counts[std::min(i + 1, counts.size() - 1)] + counts[std::max<std::size_t>(i, 1) - 1] >
-            0;
-        if (near_some) {
-          series.points.push_back(
-              {(static_cast<double>(i) + 0.5) / static_cast<double>(counts.size()), counts[i] / total});
-        }
-      }
+      const Histogram histogram{condition["histograms"]["lowest"], 1, condition["histograms"][kind]};
+      plot.series.push_back(
+          {fused ? kind + " + virtual" : kind, fused ? Mark::dashes : Mark::line, histogram.curve()});
     }
   }
   return plot;
@@ -130,6 +95,11 @@ std::string tables_of(const json& report) {
       "Rates are in percent, with 95% intervals from resampling fingers; changes are paired.\n",
       count("images"), count("fingers"), count("genuine_pairs"), count("impostor_pairs"), count("searches"));
   for (const json& note : report["notes"]) text += fmt::format("Note: {}.\n", note.get<std::string>());
+  for (const json& matcher : report["matchers"]) {
+    if (matcher.contains("model"))
+      text +=
+          fmt::format("{} is {}.\n", matcher["name"].get<std::string>(), matcher["model"].get<std::string>());
+  }
   return text + rates_table(report, true) + rates_table(report, false) +
          virtual_tables(report["matchers"][0]);
 }

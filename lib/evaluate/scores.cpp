@@ -1,38 +1,44 @@
 #include "evaluate/scores.h"
 
 #include "core/parallel.h"
-#include "evaluate/comparison.h"
 
 namespace vein::evaluate {
 
-Scores::Scores(const Matcher& matcher, const std::vector<Original>& images,
-               const MakeVirtual& virtual_samples, std::vector<Pair> pairs, bool search, int threads)
-    : pairs_(std::move(pairs)), scores_(pairs_.size()) {
-  std::vector<Probe> probes(images.size());
-  parallel_for(images.size(), threads,
-               [&](std::size_t i) { probes[i] = Probe(matcher, images[i].roi.view()); });
-  parallel_for(images.size(), threads, [&](std::size_t image) {
-    const auto own = std::ranges::equal_range(pairs_, static_cast<int>(image), {}, &Pair::enrolled);
-    if (own.empty()) return;
-    const auto compare_with = [&](const Grey& roi) {
-      const Enrolled enrolled(matcher, roi.view());
-      for (const Pair& pair : own) {
-        const Probe& probe = probes[pair.probe];
-        scores_[&pair - pairs_.data()].push_back(
-            {enrolled.similarity(probe), search ? enrolled.best_similarity(probe) : NAN});
-      }
-    };
-    compare_with(images[image].roi);
-    std::ranges::for_each(virtual_samples(images[image]), compare_with);
-  });
+Scores::Scores(const Scorer& scorer, const std::vector<Original>& images, const MakeVirtual& virtual_samples,
+               std::vector<Pair> pairs, bool search, int threads)
+    : pairs_(std::move(pairs)), scores_(pairs_.size()), lowest_(scorer.lowest) {
+  // A probe's code may be larger than its picture, so only a block of them is held.
+  constexpr int kBlock = 4096;
+  std::vector<bool> is_probe(images.size());
+  for (const Pair& pair : pairs_) is_probe[pair.probe] = true;
+  for (int first = 0; first < std::ssize(images); first += kBlock) {
+    std::vector<std::any> probes(std::min<std::size_t>(kBlock, images.size() - first));
+    parallel_for(probes.size(), threads, [&](std::size_t i) {
+      if (is_probe[first + i]) probes[i] = scorer.probe(images[first + i].roi, search);
+    });
+    parallel_for(images.size(), threads, [&](std::size_t image) {
+      const auto from = [&](int probe) {
+        return std::ranges::lower_bound(pairs_, Pair{static_cast<int>(image), probe});
+      };
+      const std::span own(from(first), from(first + kBlock));
+      if (own.empty()) return;
+      const auto compare_with = [&](const Grey& roi) {
+        const Scorer::Template enrolled = scorer.enrol(roi);
+        for (const Pair& pair : own)
+          scores_[&pair - pairs_.data()].push_back(enrolled(probes[pair.probe - first], search));
+      };
+      compare_with(images[image].roi);
+      std::ranges::for_each(virtual_samples(images[image]), compare_with);
+    });
+  }
   for (const auto& pair : scores_) templates_ = std::max(templates_, static_cast<int>(pair.size()));
 }
 
 float Scores::operator()(Pair pair, const Fusion& fusion) const {
   const auto& templates = scores_.at(std::ranges::lower_bound(pairs_, pair) - pairs_.begin());
-  float best = 0;
+  float best = lowest_;
   for (int i = fusion.first; i < std::min(fusion.end, static_cast<int>(templates.size())); ++i)
-    best = std::max(best, templates[i][fusion.search]);
+    best = std::max(best, fusion.search ? templates[i].searched : templates[i].aligned);
   return best;
 }
 

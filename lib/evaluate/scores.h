@@ -3,19 +3,21 @@
 #include <functional>
 
 #include "core/sample.h"
-#include "evaluate/matchers.h"
 #include "evaluate/protocol.h"
 #include "evaluate/rates.h"
+#include "evaluate/scorer.h"
 
 namespace vein::evaluate {
 
-// A real or synthetic ROI of kMatchSize, with any virtual samples that were stored beside it.
+// A real or synthetic ROI, with any virtual samples that were stored beside it.
 struct Original {
   Key key;
   Grey roi;
   std::vector<Grey> virtual_samples;
   std::string finger;
   std::uint32_t source_checksum = 0;
+
+  std::string name_of_finger() const { return finger.empty() ? key.identity_name() : finger; }
 };
 
 // The templates of an enrolled image that count: those from `first` up to `end`. The original is number 0.
@@ -31,10 +33,11 @@ class Scores {
   using MakeVirtual = std::function<std::vector<Grey>(const Original&)>;
 
   // `pairs` are sorted. With `search` false, no Fusion may ask for it.
-  Scores(const Matcher& matcher, const std::vector<Original>& images, const MakeVirtual& virtual_samples,
+  Scores(const Scorer& scorer, const std::vector<Original>& images, const MakeVirtual& virtual_samples,
          std::vector<Pair> pairs, bool search, int threads);
 
   int templates() const { return templates_; }
+  float lowest() const { return lowest_; }
   // The highest over the templates.
   float operator()(Pair pair, const Fusion& fusion) const;
 
@@ -43,8 +46,8 @@ class Scores {
 
  private:
   std::vector<Pair> pairs_;
-  std::vector<std::vector<std::array<float, 2>>>
-      scores_;  // by pair and template: as it lies, and after a search
+  std::vector<std::vector<Similarities>> scores_;  // by pair and template
+  float lowest_;
   int templates_ = 1;
 };
 

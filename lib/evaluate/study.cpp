@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/parallel.h"
-#include "evaluate/comparison.h"
+#include "core/histogram.h"
+
 #include "flow/sampling.h"
 #include "flow/virtual_samples.h"
 
@@ -12,15 +12,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr int kResamples = 1000;
 constexpr int kDeepestRank = 20;
-constexpr int kBins = 200;
-constexpr std::array kFars{1e-1, 1e-2, 1e-3, 1e-4, 1e-5};
-
-json to_json(const Rate& rate) {
-  const auto [low, high] = rate.interval();
-  return {{"value", rate.value()}, {"low", low}, {"high", high}};
-}
 
 Scores::MakeVirtual displacing(std::vector<flow::Displacement> displacements) {
   return [displacements = std::move(displacements)](const Original& image) {
@@ -38,11 +30,10 @@ std::vector<Grey> stored(const Original& image) {
   return samples;
 }
 
-json histograms(const std::vector<Score>& scores) {
-  std::array counts{std::vector(kBins, 0), std::vector(kBins, 0)};
-  for (const Score& score : scores)
-    ++counts.at(score.genuine())[std::min(static_cast<int>(score.similarity * kBins), kBins - 1)];
-  return {{"impostor", counts[0]}, {"genuine", counts[1]}};
+json histograms(const std::vector<Score>& scores, float lowest) {
+  std::array counts{Histogram{lowest}, Histogram{lowest}};
+  for (const Score& score : scores) counts.at(score.genuine()).add(score.similarity);
+  return {{"lowest", lowest}, {"impostor", counts[0].counts}, {"genuine", counts[1].counts}};
 }
 
 // One matcher's rates under one fusion.
@@ -56,24 +47,14 @@ Condition measure(const Study& study, const Scores& scores, const Fusion& fusion
   const Draws& draws = study.draws;
   const std::vector<Score> pairs = scores.verification(study.protocol, fusion);
   const Verification verification(pairs);
-  std::vector<double> fars;
-  std::ranges::copy_if(kFars, std::back_inserter(fars),
-                       [&](double far) { return verification.supports(far); });
-  Rate eer{std::vector(draws.size(), 0.0)};
-  std::vector<Rate> tars(fars.size(), eer);
-  parallel_for(draws.size(), study.threads, [&](std::size_t draw) {
-    const std::vector<OperatingPoint> roc = verification.roc(draws[draw]);
-    eer.draws[draw] = equal_error_rate(roc);
-    for (std::size_t i = 0; i < fars.size(); ++i) tars[i].draws[draw] = tar_at(roc, fars[i]);
-  });
+  const ErrorRates errors = verification.rates(draws, study.threads);
   const std::vector<Search> searches = scores.identification(study.protocol, fusion);
   const Rate rank1 = share_within_rank(searches, 1, draws);
 
   json results{{"shift_search", fusion.search}, {"virtual_samples", fusion.end > 1},
-               {"eer", to_json(eer)},           {"rank1", to_json(rank1)},
-               {"tar", json::array()},          {"histograms", histograms(pairs)}};
-  for (std::size_t i = 0; i < fars.size(); ++i)
-    results["tar"].emplace_back(to_json(tars[i]))["far"] = fars[i];
+               {"eer", to_json(errors.eer)},    {"rank1", to_json(rank1)},
+               {"tar", json::array()},          {"histograms", histograms(pairs, scores.lowest())}};
+  for (const auto& [far, tar] : errors.tars) results["tar"].emplace_back(to_json(tar))["far"] = far;
   const std::vector<OperatingPoint> roc = verification.roc(draws.front());
   for (int step = 0; step == 0 || verification.supports(std::pow(10, -0.1 * step)); ++step) {
     const double far = std::pow(10, -0.1 * step);
@@ -82,7 +63,7 @@ Condition measure(const Study& study, const Scores& scores, const Fusion& fusion
   for (int rank = 1; rank <= std::min(study.protocol.fingers(), kDeepestRank); ++rank) {
     results["cmc"].push_back(share_within_rank(searches, rank, {draws.front()}).value());
   }
-  return {std::move(eer), rank1, std::move(results)};
+  return {errors.eer, rank1, std::move(results)};
 }
 
 }  // namespace
@@ -157,10 +138,10 @@ json Study::describe() const {
           {"resamples", kResamples}};
 }
 
-Scores Study::score(const Matcher& matcher) const {
-  return {matcher,
+Scores Study::score(const Scorer& scorer) const {
+  return {scorer,
           images,
-          variations ? displacing(flow::displacements_at(*variations, kMatchSize)) : stored,
+          variations ? displacing(flow::displacements_at(*variations, scorer.size)) : stored,
           protocol.all_pairs(),
           true,
           threads};
@@ -191,13 +172,13 @@ json Study::shares(const Scores& scores) const {
                                        {"with_earlier", rank1(1, i + 1)},
                                        {"with_earlier_and_original", rank1(0, i + 1)}});
     if (!variations) continue;
-    const flow::Displacement by = flow::displacements_at(*variations, kMatchSize).at(i - 1);
+    const flow::Displacement by = flow::displacements_at(*variations, images.front().roi.size()).at(i - 1);
     row["displacement"] = {by.x, by.y};
   }
   return rows;
 }
 
-json Study::sweep(const Matcher& matcher) const {
+json Study::sweep(const Scorer& scorer) const {
   json rows = json::array();
   if (!variations || variations->learnt.pairs() == 0) return rows;
   const flow::Learnt& learnt = variations->learnt;
@@ -210,7 +191,7 @@ json Study::sweep(const Matcher& matcher) const {
   std::optional<Rate> given;
   for (auto& [name, displacements] : samplings) {
     const flow::Variations sampled{.size = variations->size, .displacements = std::move(displacements)};
-    const Scores scores(matcher, images, displacing(flow::displacements_at(sampled, kMatchSize)),
+    const Scores scores(scorer, images, displacing(flow::displacements_at(sampled, scorer.size)),
                         protocol.identification_pairs(), false, threads);
     const Rate rank1 = share_within_rank(scores.identification(protocol, {0, scores.templates()}), 1, draws);
     if (!given) given = rank1;

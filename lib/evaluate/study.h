@@ -29,13 +29,13 @@ struct Study {
   nlohmann::json fingers() const;
   // The numbers of fingers, images and pairs.
   nlohmann::json describe() const;
-  Scores score(const Matcher& matcher) const;
+  Scores score(const Scorer& scorer) const;
   // Verification and identification, with and without the shift search and the virtual samples.
   nlohmann::json rates(const Scores& scores) const;
   // Table 2: rank-1 of each virtual sample alone, and of the first few together.
   nlohmann::json shares(const Scores& scores) const;
   // Figure 9: rank-1 for each way of sampling the learnt displacements.
-  nlohmann::json sweep(const Matcher& matcher) const;
+  nlohmann::json sweep(const Scorer& scorer) const;
   // A row for each pair, with its score under each condition.
   std::string score_table(const Scores& scores) const;
 };

@@ -27,9 +27,10 @@ struct Spot {
 class Tissue {
  public:
   explicit Tissue(Random random)
-      : contrast_(random.between(0.65F, 1.3F)),
+      : contrast_(random.between(0.45F, 1.3F)),
         by_depth_{random.between(0.7F, 1.3F), random.between(0.7F, 1.3F), random.between(0.7F, 1.3F)},
-        haze_(random.between(0.8F, 1.25F)) {}
+        haze_(random.between(0.8F, 1.25F)),
+        fill_(random.at("fill")) {}
 
   float sigma(float radius, float depth) const {
     return std::hypot(0.5F * radius, haze_ * mix(0.0035F, 0.0125F, depth));
@@ -42,10 +43,16 @@ class Tissue {
     return 0.55F * contrast_ * share * radius / (0.55F * sigma(radius, depth) + 0.0035F);
   }
 
+  // Pressure and warmth empty some stretches of vein and fill others, anew in each shot.
+  float fill(Point place) const {
+    return std::exp(0.8F * std::min(fill_.smooth(5 * place.x, 15 * place.y), 0.5F));
+  }
+
  private:
   float contrast_;
   std::array<float, 3> by_depth_;
   float haze_;
+  Noise fill_;
 };
 
 }  // namespace
@@ -65,7 +72,8 @@ Plane absorption(const topology::PosedFinger& finger, Size size, int cell, Rando
       const Point to = to_grid(stroke[i].at);
       // Spots within half a reach of each other merge into a line with no beads.
       const float spots = std::max(std::ceil(2.0F * length(to - from) / reach), 1.0F);
-      const float height = tissue.darkness(radius, depth) * length(to - from) / (spots * kLineSum * reach);
+      const float height = tissue.darkness(radius, depth) * tissue.fill(stroke[i].on_finger) *
+                           length(to - from) / (spots * kLineSum * reach);
       for (int spot = 0; spot < static_cast<int>(spots); ++spot) {
         const Point centre = mix(from, to, (static_cast<float>(spot) + 0.5F) / spots);
         fill(sum.view(), vector_area(centre, {reach, reach}, sum.size()),

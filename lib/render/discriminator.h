@@ -1,7 +1,7 @@
 #pragma once
 
+#include "network/weights.h"
 #include "render/batch.h"
-#include "render/weights.h"
 
 namespace vein::render {
 

@@ -9,7 +9,6 @@
 namespace vein::render {
 namespace {
 
-constexpr float kPixelsPerLength = 576;
 constexpr float kSyntheticWidth = 140;  // pixels, around the joints
 constexpr double kMaxTilt = 12;
 

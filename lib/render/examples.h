@@ -9,6 +9,7 @@ namespace vein::render {
 
 // A window on the middle of a finger, at the scale of the default frame.
 constexpr Size kWindow{256, 192};
+constexpr float kPixelsPerLength = 576;
 constexpr int kWindowCell = 4;
 // The rows around the axis that lie within any finger's ROI.
 constexpr int kRoiRows = 88;

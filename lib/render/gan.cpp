@@ -5,13 +5,15 @@
 #include <ATen/ops/_foreach_lerp.h>
 
 #include "core/error.h"
-#include "render/adam.h"
+#include "network/adam.h"
 #include "render/discriminator.h"
 #include "render/losses.h"
 #include "render/translate.h"
 
 namespace vein::render {
 namespace {
+
+constexpr double kFirstBeta = 0.5;
 
 at::Tensor cycle_loss(const at::Tensor& returned, const Batch& batch) {
   return distance(returned, batch.image) + distance(returned, batch.image, batch.finger) +
@@ -35,9 +37,10 @@ struct Gan::Networks {
                 Discriminator(Region::finger, random.at("finger")),
                 Discriminator(Region::roi, random.at("roi"))},
         of_synthetic(Region::global, random.at("synthetic")),
-        generators({&to_real.weights(), &to_synthetic.weights()}),
+        generators({&to_real.weights(), &to_synthetic.weights()}, kFirstBeta),
         discriminators(
-            {&cascade[0].weights(), &cascade[1].weights(), &cascade[2].weights(), &of_synthetic.weights()}) {}
+            {&cascade[0].weights(), &cascade[1].weights(), &cascade[2].weights(), &of_synthetic.weights()},
+            kFirstBeta) {}
 
   std::map<std::string, Weights*> by_prefix() {
     return {{"G.", &to_real.weights()},

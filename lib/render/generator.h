@@ -1,7 +1,7 @@
 #pragma once
 
+#include "network/weights.h"
 #include "render/model.h"
-#include "render/weights.h"
 
 namespace vein::render {
 

@@ -1,68 +1,58 @@
 #include "render/model.h"
 
-#include <algorithm>
+#include <nlohmann/json.hpp>
 
-#include "core/error.h"
-#include "core/shipped.h"
+#include "core/opencv.h"
 
 namespace vein::render {
 namespace {
 
-constexpr std::string_view kFormat = "gst-vein-renderer";
-constexpr int kVersion = 1;
-constexpr std::uintmax_t kLargestFile = std::uintmax_t{256} << 20U;
+using nlohmann::json;
 
-std::string entry(const TensorFile& file, const std::string& key) {
-  return file.metadata.contains(key) ? file.metadata.at(key) : "";
+constexpr TensorFormat kFormat{"gst-vein-renderer", 1, "vein train renderer"};
+
+// Takes the backdrop out of the file's tensors.
+Scanner decode_scanner(TensorFile& file, const std::string& name) try {
+  Scanner scanner;
+  const json numbers = json::parse(file.entry("scanner"));
+  const Properties properties = scanner.framing() + scanner.pose();
+  for (const Property& property : properties) *std::get<double*>(property.field) = numbers.at(property.name);
+  check_ranges(properties);
+  StoredTensor& levels = file.tensors.at("backdrop");
+  CV_Assert(levels.shape.size() == 2 && !levels.values.empty());
+  const cv::Mat1f mat(static_cast<int>(levels.shape[0]), static_cast<int>(levels.shape[1]),
+                      levels.values.data());
+  scanner.backdrop = std::make_shared<const Grey>(copy_of<std::uint8_t>(cv::Mat1b(mat)));
+  file.tensors.erase("backdrop");
+  return scanner;
+} catch (const std::exception&) {
+  throw Error(Error::Kind::read, "{} is damaged: its scanner cannot be read. Make it again with `{}`", name,
+              kFormat.command);
 }
 
 }  // namespace
 
-const std::vector<const char*>& architecture_names() {
-  static const std::vector<const char*> names{"compact", "nine-block"};
-  return names;
-}
-
-std::string read_model_file(const std::string& name) {
-  try {
-    return read_file(name == kShipped ? shipped_file("renderer.safetensors") : fs::path(name), kLargestFile);
-  } catch (const Error& error) {
-    throw Error(error.kind(), "{}. The model must be a file from `vein train renderer`, or \"{}\"",
-                error.what(), kShipped);
-  }
-}
-
-void check_format(const TensorFile& file, std::string_view format, int version, const std::string& name) {
-  if (const std::string found = entry(file, "format"); found != format) {
-    throw Error(Error::Kind::read, "{} is not a {} file{}. Give one that `vein train renderer` made", name,
-                format, found.empty() ? "" : fmt::format(": its format is {:?}", found));
-  }
-  if (entry(file, "format_version") != std::to_string(version)) {
-    throw Error(Error::Kind::read,
-                "{} has format version {:?}, and this gst-vein reads version {}. Upgrade gst-vein", name,
-                entry(file, "format_version"), version);
-  }
-}
+std::string read_model_file(const std::string& name) { return kFormat.read(name, "renderer.safetensors"); }
 
 Model decode_model(std::string_view bytes, const std::string& name) {
   TensorFile file = decode_safetensors(bytes, name);
-  check_format(file, kFormat, kVersion, name);
-  const auto& names = architecture_names();
-  const auto found = std::ranges::find(names, entry(file, "architecture"));
-  if (found == names.end()) {
-    throw Error(Error::Kind::read, "{} has the unknown architecture {:?}. Upgrade gst-vein", name,
-                entry(file, "architecture"));
-  }
-  return {static_cast<Architecture>(found - names.begin()), std::move(file.tensors), entry(file, "training"),
-          name};
+  kFormat.check(file, name);
+  std::optional<Scanner> scanner;
+  if (file.metadata.contains("scanner")) scanner = decode_scanner(file, name);
+  return {file.choice<Architecture>("architecture", kArchitectureNames, name), std::move(file.tensors),
+          file.entry("training"), name, std::move(scanner)};
 }
 
 std::string encode_model(const Model& model) {
-  return encode_safetensors({{{"format", std::string(kFormat)},
-                              {"format_version", std::to_string(kVersion)},
-                              {"architecture", architecture_names().at(static_cast<int>(model.architecture))},
-                              {"training", model.training}},
-                             model.weights});
+  TensorFile file{{{"architecture", kArchitectureNames.at(static_cast<int>(model.architecture))},
+                   {"training", model.training}},
+                  model.weights};
+  if (std::optional<Scanner> scanner = model.scanner) {
+    file.metadata["scanner"] = settings_of(scanner->framing() + scanner->pose()).dump();
+    const cv::Mat1f levels = as_mat(scanner->backdrop->view());
+    file.tensors["backdrop"] = {{levels.rows, levels.cols}, {levels.begin(), levels.end()}};
+  }
+  return kFormat.encode(std::move(file));
 }
 
 }  // namespace vein::render

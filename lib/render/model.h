@@ -1,28 +1,31 @@
 // A renderer's file: the generator's weights, and how they were made.
 #pragma once
 
-#include "render/safetensors.h"
+#include "network/safetensors.h"
+#include "render/scanner.h"
 
 namespace vein::render {
 
 enum class Architecture { compact, nine_block };
 
-const std::vector<const char*>& architecture_names();
+inline constexpr std::array kArchitectureNames{"compact", "nine-block"};
+
+// What users write for the closed-form image alone.
+inline constexpr const char* kNoModel = "none";
 
 struct Model {
   Architecture architecture = Architecture::compact;
   std::map<std::string, StoredTensor> weights;
   std::string training;  // JSON
   std::string name;      // for messages
+  std::optional<Scanner> scanner;
 };
 
 // The bytes of the file `name`, or of the shipped model.
 std::string read_model_file(const std::string& name);
 
 Model decode_model(std::string_view bytes, const std::string& name);
+inline Model load_model(const std::string& name) { return decode_model(read_model_file(name), name); }
 std::string encode_model(const Model& model);
-
-// Throws unless the metadata names `format` and a version that this build reads.
-void check_format(const TensorFile& file, std::string_view format, int version, const std::string& name);
 
 }  // namespace vein::render

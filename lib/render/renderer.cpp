@@ -7,8 +7,9 @@
 
 #include "core/error.h"
 #include "core/pixel_loop.h"
+#include "core/resample.h"
+#include "network/threads.h"
 #include "render/generator.h"
-#include "render/threads.h"
 
 namespace vein::render {
 namespace {
@@ -30,9 +31,11 @@ Plane generator_input(const ClosedForm& input, int cell) {
 
 }  // namespace
 
-Renderer::Renderer(const Model& model) {
+Renderer::Renderer(const std::optional<Model>& model) {
+  if (!model) return;
+  if (model->scanner) backdrop_ = model->scanner->backdrop;
   const LocalThreads one_thread(1);
-  generator_ = std::make_shared<Generator>(model);
+  generator_ = std::make_shared<Generator>(*model);
   std::memcpy(&grain_kernel_, generator_->grain_kernel().const_data_ptr<float>(), sizeof grain_kernel_);
 }
 
@@ -54,7 +57,17 @@ ClosedForm closed_form_of(const Sample& sample, const RenderSettings& settings) 
 }
 
 Frame Renderer::render(Sample sample, const RenderSettings& settings) const {
-  Grey picture = restyle(closed_form_of(sample, settings), sample.random(settings.seed).at("grain"));
+  const ClosedForm input = closed_form_of(sample, settings);
+  std::optional<Grey> backdrop;
+  if (settings.backdrop) {
+    if (!backdrop_)
+      throw Error(Error::Kind::settings,
+                  "this model has no backdrop: set backdrop=false, or train one with `vein train renderer`");
+    backdrop = resized(*backdrop_, input.image.size());
+  }
+  Grey picture =
+      generator_ ? restyle(input, sample.random(settings.seed).at("grain"), backdrop ? &*backdrop : nullptr)
+                 : input.picture();
   // The scene is drawn afresh, so maps that a stock element has resampled since must be too.
   if (sample.labels->resampled()) sample.labels = Labels(sample.labels->scene(), picture.size());
   sample.content = Content::image;
@@ -62,7 +75,7 @@ Frame Renderer::render(Sample sample, const RenderSettings& settings) const {
   return {std::move(picture), std::move(sample)};
 }
 
-Grey Renderer::restyle(const ClosedForm& input, const Random& random) const {
+Grey Renderer::restyle(const ClosedForm& input, const Random& random, const Grey* backdrop) const {
   const LocalThreads one_thread(1);
   const c10::InferenceMode inference;
   const Size size = input.image.size();
@@ -80,8 +93,11 @@ Grey Renderer::restyle(const ClosedForm& input, const Random& random) const {
   const Upsampled background = upsampled(kBackground);
   const Upsampled grain = upsampled(kGrain);
   const Plane noise = make_image({size.width + 2, size.height + 2}, Noise(random));
-  return make_image(size, Restyle{input.image.view(), input.finger.view(), gain.reader(), background.reader(),
-                                  grain.reader(), noise.view(), grain_kernel_});
+  const auto over = [&](auto behind) {
+    return make_image(size, Restyle<decltype(behind)>{input.image.view(), input.finger.view(), gain.reader(),
+                                                      behind, grain.reader(), noise.view(), grain_kernel_});
+  };
+  return backdrop != nullptr ? over(Backdrop{backdrop->view()}) : over(background.reader());
 }
 
 }  // namespace vein::render

@@ -17,6 +17,7 @@ enum class LightingScope { sample, identity };
 struct RenderSettings {
   LightingScope lighting = LightingScope::sample;
   std::int64_t seed = 0;
+  bool backdrop = false;
 
   Properties properties() {
     return {
@@ -25,6 +26,7 @@ struct RenderSettings {
          {},
          "Draw light and contrast anew for each sample, or once for each identity as the paper does"},
         {"seed", &seed, kSeedRange, "Varies the light and the grain, and keeps the identities"},
+        {"backdrop", &backdrop, {}, "Show what the model's scanner shows beside a finger"},
     };
   }
 };
@@ -33,16 +35,19 @@ struct RenderSettings {
 // once.
 class Renderer {
  public:
-  explicit Renderer(const Model& model);
+  // With no model it gives the closed-form image.
+  explicit Renderer(const std::optional<Model>& model);
 
   // Throws unless the sample is a grown finger that is yet to be rendered.
   Frame render(Sample sample, const RenderSettings& settings) const;
 
-  Grey restyle(const ClosedForm& input, const Random& random) const;
+  // `backdrop` is null, or as large as the input.
+  Grey restyle(const ClosedForm& input, const Random& random, const Grey* backdrop = nullptr) const;
 
  private:
   std::shared_ptr<const Generator> generator_;
   GrainKernel grain_kernel_{};
+  std::shared_ptr<const Grey> backdrop_;
 };
 
 // The generator's input for a sample, with the same checks as Renderer::render.

@@ -13,9 +13,18 @@ constexpr float kGrainFloor = 0.002F;
 
 using GrainKernel = std::array<std::array<float, 3>, 3>;
 
+struct Backdrop {
+  GreyView levels;
+
+  VEIN_HOST_DEVICE float operator()(int x, int y) const { return static_cast<float>(levels(x, y)) / 255; }
+};
+
+template <class Background>
 struct Restyle {
   PlaneView image, finger;
-  Upsampled::Reader gain, background, grain;
+  Upsampled::Reader gain;
+  Background background;
+  Upsampled::Reader grain;
   PlaneView noise;  // white, with a margin of one pixel
   GrainKernel kernel;
 

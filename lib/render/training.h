@@ -14,7 +14,7 @@ struct TrainingFiles {
   explicit TrainingFiles(const fs::path& model_path);
 
   fs::path model;
-  fs::path checkpoint;
+
   fs::path sheets;
 };
 

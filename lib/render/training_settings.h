@@ -16,6 +16,7 @@ struct TrainingSettings {
   double shape_weight = 10;
   double joint_weight = 1;
   double vein_weight = 2;
+  bool look_only = false;
   int save_every = 200;
   int threads = 0;
 
@@ -27,7 +28,7 @@ struct TrainingSettings {
   Properties properties() {
     return {
         {"size",
-         Choice(&size, architecture_names()),
+         Choice(&size, {kArchitectureNames.begin(), kArchitectureNames.end()}),
          {},
          "The generator: compact, or CycleGAN's nine blocks"},
         {"steps", &steps, {1, 1e8}, "Training steps; the rate falls to zero over the second half"},
@@ -39,6 +40,7 @@ struct TrainingSettings {
         {"shape-weight", &shape_weight, {0, 1000}, "Weight of the shape loss (lambda 1)"},
         {"joint-weight", &joint_weight, {0, 1000}, "Weight of the joint loss (lambda 2)"},
         {"vein-weight", &vein_weight, {0, 1000}, "Weight of the vein loss (lambda 3)"},
+        {"look-only", &look_only, {}, "Leave the scanner's framing and backdrop out of the model"},
         {"save-every", &save_every, {1, 1e8}, "Steps between checkpoints and sample sheets", Role::run},
         {"threads", &threads, {0, 1024}, "Threads; 0 takes all cores", Role::run},
     };

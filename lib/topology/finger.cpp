@@ -13,15 +13,18 @@ Finger grow(const Growth& growth, const Key& key) {
 }
 
 Affine Camera::placement(const Anatomy& anatomy, Size size) const {
-  const auto width = static_cast<float>(size.width);
-  const auto height = static_cast<float>(size.height);
+  const bool upright = std::abs(std::abs(turn) - 90) < 45;
+  const auto along = static_cast<float>(upright ? size.height : size.width);
+  const auto across = static_cast<float>(upright ? size.width : size.height);
   const bool whole = framing == Framing::whole;
   // A frame too low for the finger's width crops it, rather than show more of the hand than has veins.
-  const float pixels = whole ? std::clamp(2.6F * height, 0.8F * width, 0.96F * width) : width / 0.68F;
+  const float pixels = whole ? std::clamp(2.6F * across, 0.8F * along, 0.96F * along) : along / kCrossingView;
   const Point middle = whole ? Point{0.515F, 0} : anatomy.landmarks().centre();
   return Affine::shift(middle * -1.0F)
       .then(Affine::scale(pixels * static_cast<float>(zoom)))
-      .then(Affine::shift(size.centre()));
+      .then(Affine::rotation(turn))
+      .then(Affine::shift({static_cast<float>(centre_x * (size.width - 1)),
+                           static_cast<float>(centre_y * (size.height - 1))}));
 }
 
 Frame show(std::shared_ptr<const Finger> finger, const Camera& camera, const Key& key, Size size) {

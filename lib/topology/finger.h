@@ -18,8 +18,15 @@ Finger grow(const Growth& growth, const Key& key);
 enum class Framing { whole, crossing };
 
 struct Camera {
+  static constexpr Range kZoomRange{0.5, 3};
+  // The finger lengths that a crossing frame shows at a zoom of 1.
+  static constexpr float kCrossingView = 0.68F;
+
   Framing framing = Framing::whole;
   double zoom = 1.0;
+  double turn = 0;
+  double centre_x = 0.5;
+  double centre_y = 0.5;
 
   Properties properties() {
     return {
@@ -27,11 +34,14 @@ struct Camera {
          Choice(&framing, {"whole", "crossing"}),
          {},
          "Show the whole finger, or its middle crossing the frame as most scanners do"},
-        {"zoom", &zoom, {0.8, 2}, "Magnification on top of the framing"},
+        {"zoom", &zoom, kZoomRange, "Magnification on top of the framing"},
+        {"turn", &turn, {-180, 180}, "Where the tip points, in degrees anticlockwise from the right"},
+        {"centre-x", &centre_x, {0, 1}, "Where the finger's middle lies, as a share of the width"},
+        {"centre-y", &centre_y, {0, 1}, "Where the finger's middle lies, as a share of the height"},
     };
   }
 
-  // From finger coordinates to the pixels of a frame, tip to the right.
+  // From finger coordinates to the pixels of a frame.
   Affine placement(const Anatomy& anatomy, Size size) const;
 };
 

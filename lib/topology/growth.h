@@ -15,11 +15,11 @@ struct Growth {
   double min_diameter = 0.0052;
   double step = 0.04;
   double branch_probability = 0.16;
-  double branch_angle = 52;
+  double branch_angle = 40;
   double length_ratio = 0.85;
   double min_murray_exponent = 2.55;
   double max_murray_exponent = 3.0;
-  double tortuosity = 15;
+  double tortuosity = 11;
   double join_probability = 0.7;
   double depth_spread = 1.0;
 

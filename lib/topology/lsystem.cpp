@@ -23,7 +23,7 @@ class Grammar {
   float exponent() const { return exponent_; }
 
   Word axiom(float finger_length) {
-    constexpr float kFan = 2.1F;  // radians of the finger's girth over which the trunks spread
+    constexpr float kFan = 2.6F;  // radians of the finger's girth over which the trunks spread
     const int trunks = random_.integer(growth_.min_trunks, growth_.max_trunks);
     Word word;
     for (int i = 0; i < trunks; ++i) {

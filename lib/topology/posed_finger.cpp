@@ -49,8 +49,9 @@ std::vector<Stroke> PosedFinger::strokes() const {
     for (const Node& node : vessel) {
       const float from_axis = mix(0.92F, 0.8F, node.depth);
       const float facing = smoothstep(0.0F, 0.45F, std::cos(node.angle + roll));
-      stroke.push_back({placement_.forward(anatomy().at(node.x, from_axis * std::sin(node.angle + roll))),
-                        0.5F * node.diameter * pixels * facing, node.depth});
+      const Point on_finger = anatomy().at(node.x, from_axis * std::sin(node.angle + roll));
+      stroke.push_back(
+          {placement_.forward(on_finger), 0.5F * node.diameter * pixels * facing, node.depth, on_finger});
     }
   }
   return strokes;

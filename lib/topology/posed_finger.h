@@ -9,6 +9,7 @@ struct StrokePoint {
   Point at;      // pixels
   float radius;  // pixels; falls to 0 where the vessel passes over the finger's edge
   float depth;
+  Point on_finger;  // in finger coordinates
 };
 
 using Stroke = std::vector<StrokePoint>;

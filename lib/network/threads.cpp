@@ -1,10 +1,11 @@
-#include "render/threads.h"
+#include "network/threads.h"
 
 #include <ATen/Parallel.h>
 #include <dlfcn.h>
+#include <malloc.h>
 #include <omp.h>
 
-namespace vein::render {
+namespace vein {
 namespace {
 
 // Returns the count before. Only some builds of LibTorch have MKL, which keeps a count of its own.
@@ -26,4 +27,10 @@ LocalThreads::~LocalThreads() {
   set_mkl_threads(mkl_before_);
 }
 
-}  // namespace vein::render
+void keep_freed_tensors() {
+  ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  ::mallopt(M_TOP_PAD, 64 << 20);
+}
+
+}  // namespace vein

@@ -1,4 +1,4 @@
-#include "render/weights.h"
+#include "network/weights.h"
 
 #include <ATen/core/grad_mode.h>
 #include <ATen/ops/conv2d.h>
@@ -11,16 +11,19 @@
 
 #include "core/error.h"
 
-namespace vein::render {
+namespace vein {
 
 void Weights::add_convolution(const std::string& name, int in, int out, int kernel, const Random& random,
                               float gain) {
-  const at::Tensor weight = at::empty({out, in, kernel, kernel}, at::kFloat);
-  const float bound = gain * std::sqrt(6.0F / static_cast<float>(in * kernel * kernel));
-  Random draws = random.at(name);
-  std::generate_n(weight.data_ptr<float>(), weight.numel(), [&] { return draws.between(-bound, bound); });
-  add(name + ".weight", weight.contiguous(at::MemoryFormat::ChannelsLast));
+  add_drawn(name + ".weight", {out, in, kernel, kernel}, random.at(name), gain);
   add(name + ".bias", at::zeros({out}, at::kFloat));
+}
+
+void Weights::add_drawn(const std::string& name, at::IntArrayRef shape, Random random, float gain) {
+  const at::Tensor weight = at::empty(shape, at::kFloat);
+  const float bound = gain * std::sqrt(6.0F / static_cast<float>(weight[0].numel()));
+  std::generate_n(weight.data_ptr<float>(), weight.numel(), [&] { return random.between(-bound, bound); });
+  add(name, shape.size() == 4 ? weight.contiguous(at::MemoryFormat::ChannelsLast) : weight);
 }
 
 void Weights::add(const std::string& name, at::Tensor tensor) { tensors_[name] = std::move(tensor); }
@@ -54,7 +57,7 @@ void Weights::load(const std::map<std::string, StoredTensor>& from, const std::s
     if (found == from.end() || found->second.shape != tensor.sizes().vec()) {
       throw Error(Error::Kind::read,
                   "{} does not match its architecture: {} should have shape {} but {}. Give a file that "
-                  "`vein train renderer` made",
+                  "`vein train` made",
                   file, prefix + name, tensor.sizes().vec(),
                   found == from.end() ? "is missing" : fmt::format("has {}", found->second.shape));
     }
@@ -62,4 +65,4 @@ void Weights::load(const std::map<std::string, StoredTensor>& from, const std::s
   }
 }
 
-}  // namespace vein::render
+}  // namespace vein

@@ -3,9 +3,9 @@
 #include <ATen/core/Tensor.h>
 
 #include "core/random.h"
-#include "render/safetensors.h"
+#include "network/safetensors.h"
 
-namespace vein::render {
+namespace vein {
 
 // A network's tensors, by name. They are drawn from our own generator, which leaves LibTorch's untouched.
 class Weights {
@@ -13,6 +13,8 @@ class Weights {
   // Adds "<name>.weight" and "<name>.bias". With a `gain` of 1 a leaky ReLU layer keeps its variance.
   void add_convolution(const std::string& name, int in, int out, int kernel, const Random& random,
                        float gain = 1);
+  // Uniform, with a variance of 2 gain^2 over the number of inputs: all sides but the first.
+  void add_drawn(const std::string& name, at::IntArrayRef shape, Random random, float gain = 1);
   void add(const std::string& name, at::Tensor tensor);
 
   const at::Tensor& operator[](const std::string& name) const { return tensors_.at(name); }
@@ -30,4 +32,4 @@ class Weights {
   std::map<std::string, at::Tensor> tensors_;
 };
 
-}  // namespace vein::render
+}  // namespace vein

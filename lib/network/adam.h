@@ -1,13 +1,13 @@
 #pragma once
 
-#include "render/weights.h"
+#include "network/weights.h"
 
-namespace vein::render {
+namespace vein {
 
-// Adam with the paper's betas of 0.5 and 0.999. Its state is a set of weights, to be stored like any other.
+// Adam with decoupled weight decay. Its state is a set of weights, to be stored like any other.
 class Adam {
  public:
-  explicit Adam(const std::vector<const Weights*>& networks);
+  Adam(const std::vector<const Weights*>& networks, double first_beta, double decay = 0);
 
   Weights& state() { return state_; }
 
@@ -15,10 +15,12 @@ class Adam {
   void descend(const at::Tensor& loss, double rate, int step);
 
  private:
+  double first_beta_;
+  double decay_;
   std::vector<at::Tensor> parameters_;
   std::vector<at::Tensor> means_;
   std::vector<at::Tensor> squares_;
   Weights state_;
 };
 
-}  // namespace vein::render
+}  // namespace vein

@@ -1,14 +1,15 @@
-#include "render/adam.h"
+#include "network/adam.h"
 
 #include <ATen/core/grad_mode.h>
-#include <ATen/ops/_fused_adam.h>
+#include <ATen/ops/_fused_adamw.h>
 #include <ATen/ops/scalar_tensor.h>
 #include <ATen/ops/zeros_like.h>
 #include <fmt/format.h>
 
-namespace vein::render {
+namespace vein {
 
-Adam::Adam(const std::vector<const Weights*>& networks) {
+Adam::Adam(const std::vector<const Weights*>& networks, double first_beta, double decay)
+    : first_beta_(first_beta), decay_(decay) {
   for (const Weights* network : networks) {
     for (const at::Tensor& parameter : network->all()) {
       state_.add(fmt::format("mean{}", parameters_.size()), means_.emplace_back(at::zeros_like(parameter)));
@@ -29,8 +30,8 @@ void Adam::descend(const at::Tensor& loss, double rate, int step) {
     parameter.mutable_grad().reset();
   }
   const std::vector<at::Tensor> steps(parameters_.size(), at::scalar_tensor(step, at::kFloat));
-  at::_fused_adam_(parameters_, gradients, means_, squares_, {}, steps, rate, 0.5, 0.999, 0, 1e-8, false,
-                   false);
+  at::_fused_adamw_(parameters_, gradients, means_, squares_, {}, steps, rate, first_beta_, 0.999, decay_,
+                    1e-8, false, false);
 }
 
-}  // namespace vein::render
+}  // namespace vein

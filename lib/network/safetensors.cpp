@@ -1,4 +1,4 @@
-#include "render/safetensors.h"
+#include "network/safetensors.h"
 
 #include <algorithm>
 #include <bit>
@@ -7,8 +7,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "core/shipped.h"
 
-namespace vein::render {
+namespace vein {
 namespace {
 
 using nlohmann::json;
@@ -16,10 +17,10 @@ using nlohmann::json;
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::size_t kPrefix = sizeof(std::uint64_t);
-constexpr std::size_t kLargestHeader = std::size_t{1} << 20U;
+constexpr std::size_t kLargestHeader = std::size_t{16} << 20U;
 
 [[noreturn]] void reject(const std::string& name, std::string_view why) {
-  throw Error(Error::Kind::read, "{} {}. Copy it again, or make it with `vein train renderer`", name, why);
+  throw Error(Error::Kind::read, "{} {}. Copy it again, or make it with `vein train`", name, why);
 }
 
 StoredTensor decode_tensor(const json& entry, std::string_view data, const std::string& name) {
@@ -83,4 +84,30 @@ TensorFile decode_safetensors(std::string_view bytes, const std::string& name) {
   return file;
 }
 
-}  // namespace vein::render
+std::string TensorFormat::encode(TensorFile file) const {
+  file.metadata["format"] = name;
+  file.metadata["format_version"] = std::to_string(version);
+  return encode_safetensors(file);
+}
+
+void TensorFormat::check(const TensorFile& file, const std::string& file_name) const {
+  if (const std::string found = file.entry("format"); found != name) {
+    throw Error(Error::Kind::read, "{} is not a {} file{}. Give one that `{}` made", file_name, name,
+                found.empty() ? "" : fmt::format(": its format is {:?}", found), command);
+  }
+  if (file.entry("format_version") != std::to_string(version)) {
+    throw Error(Error::Kind::read,
+                "{} has format version {:?}, and this gst-vein reads version {}. Upgrade gst-vein", file_name,
+                file.entry("format_version"), version);
+  }
+}
+
+std::string TensorFormat::read(const std::string& file_name, const char* shipped) const try {
+  constexpr std::uintmax_t kLargestFile = std::uintmax_t{256} << 20U;
+  return read_file(file_name == kShipped ? shipped_file(shipped) : fs::path(file_name), kLargestFile);
+} catch (const Error& error) {
+  throw Error(error.kind(), "{}. The model must be a file from `{}`, or \"{}\"", error.what(), command,
+              kShipped);
+}
+
+}  // namespace vein

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace vein::render {
+namespace vein {
 
 // Sets how many threads LibTorch's operators use when they are called from this thread. at::set_num_threads
 // would change it for the whole process, a Python host included.
@@ -16,4 +16,8 @@ class LocalThreads {
   int mkl_before_;
 };
 
-}  // namespace vein::render
+// Every training step frees tensors that malloc would hand back to the kernel, only to fault them in again.
+// This stops that for the whole process, so it is for programs, not for elements.
+void keep_freed_tensors();
+
+}  // namespace vein

@@ -1,0 +1,52 @@
+// A subcommand and its options. It keeps CLI11, which is slow to compile, in one file.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/property.h"
+
+namespace CLI {
+class App;
+}
+
+namespace vein::cli {
+
+// What an option points to must outlive the command.
+class Command {
+ public:
+  explicit Command(CLI::App* app) : app_(app) {}
+
+  Command subcommand(const char* name, const char* help) const;
+  // Options that the help lists under a title.
+  Command group(const char* title) const;
+
+  // An argument such as "DATA", or an option such as "-o,--output".
+  void text(const char* name, std::string* field, const char* help, bool required = false) const;
+  // An option that may be repeated.
+  void texts(const char* name, std::vector<std::string>* field, const char* type, const char* help) const;
+  // The same, which also takes several values with commas between.
+  void names(const char* name, std::vector<std::string>* field, const char* help) const;
+  void call(const std::string& name, const char* type, const char* help,
+            const std::function<void(const std::string&)>& use) const;
+  // An option for each.
+  void options(const Properties& properties) const;
+  void excludes(const char* one, const char* other) const;
+
+  // The options of `group` may be given only with `option`.
+  void needs(const Command& group, const char* option) const;
+
+  void on_run(std::function<void()> run) const;
+
+ private:
+  CLI::App* app_;
+};
+
+// Parses the line, and runs the subcommand that `add` gave it. Returns the exit status.
+int run_program(int argc, char** argv, const std::function<void(const Command&)>& add);
+
+// Ends the program with a status, and no message.
+[[noreturn]] void exit_with(int status);
+
+}  // namespace vein::cli

@@ -1,0 +1,31 @@
+#include "report_files.h"
+
+namespace vein::cli {
+
+void ReportFiles::check() const {
+  if (!json_file.empty() && json_file != "-") check_replaceable(json_file, format);
+  if (folder.empty()) return;
+  check_writable(folder);
+  if (!fs::exists(folder) || fs::is_empty(folder)) return;
+  if (!fs::exists(fs::path(folder) / kReportFile))
+    throw Error(Error::Kind::write, "{} holds other files: choose a new or an empty folder", folder);
+  read_json(fs::path(folder) / kReportFile, format);
+}
+
+void ReportFiles::claim_folder() const {
+  const fs::path report = fs::path(folder) / kReportFile;
+  if (!fs::exists(report)) save_file(report, format.header().dump() + "\n");
+}
+
+void ReportFiles::write(const nlohmann::json& report, const std::string& tables,
+                        const std::map<std::string, std::string>& files) const {
+  const std::string text = report.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+  fmt::print("{}", json_file == "-" ? text : tables);
+  if (!folder.empty()) {
+    save_file(fs::path(folder) / kReportFile, text);
+    for (const auto& [name, bytes] : files) save_file(fs::path(folder) / name, bytes);
+  }
+  if (!json_file.empty() && json_file != "-") save_file(json_file, text);
+}
+
+}  // namespace vein::cli

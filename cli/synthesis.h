@@ -1,0 +1,57 @@
+// The generating pipeline, as the options of a command set it.
+#pragma once
+
+#include "command.h"
+#include "core/geometry.h"
+#include "pipeline.h"
+#include "recognise/examples.h"
+
+namespace vein::cli {
+
+struct Assignment {
+  std::string element;
+  std::string property;
+  std::string value;
+};
+
+struct Synthesis {
+  enum class Preset { ours, paper };
+
+  Preset preset = Preset::ours;
+  std::string model = "default";
+  std::string framing;
+  Size size;  // 0 is the model's
+  std::vector<Assignment> options;
+  std::vector<std::string> settings;
+
+  // Adds the options that shape the pictures.
+  void add_to(const Command& command);
+  // Adds an option that is a property of an element, which holds its default and checks its range.
+  void forward(const Command& command, const char* element, const std::string& property, const char* type,
+               const char* help);
+
+  // All that is set, in order, in a pipeline that ends in `last`: veinsink or veinroi.
+  std::vector<Assignment> assignments(const std::string& last);
+  // The elements up to `last`, and for veinroi a sink.
+  std::unique_ptr<Pipeline> pipeline(const std::string& last, int threads);
+};
+
+// Plays a pipeline that ends in veinroi and a fakesink into `examples`. `expected` is for the progress, or 0.
+void collect(Pipeline& pipeline, std::int64_t expected, recognise::Examples& examples);
+
+// How much is generated for a recogniser.
+struct Pretraining {
+  int identities = 3000;
+  int samples = 10;
+
+  Properties properties() {
+    return {{"synthetic-identities", &identities, {2, 1e6}, "Synthetic fingers to train on"},
+            {"synthetic-samples", &samples, {1, 1e4}, "Images of each synthetic finger"}};
+  }
+};
+
+// Fingers of the reserved seed, which no user's set holds.
+recognise::Examples synthetic_examples(Synthesis synthesis, Pretraining counts, recognise::Examples empty,
+                                       int threads);
+
+}  // namespace vein::cli

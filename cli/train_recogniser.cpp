@@ -1,0 +1,97 @@
+#include "commands.h"
+#include "core/cores.h"
+#include "core/error.h"
+#include "interrupt.h"
+#include "network/checkpoint.h"
+#include "network/threads.h"
+#include "progress.h"
+#include "recognise/training.h"
+#include "roi_source.h"
+#include "synthesis.h"
+
+namespace vein::cli {
+namespace {
+
+struct Request {
+  RoiSource source;
+  Synthesis synthesis;
+  Pretraining counts;
+  bool synthetic = false;
+  std::string pipeline;
+  std::string output;
+  std::string from;
+  recognise::TrainingSettings settings;
+
+  Properties properties() {
+    const Properties own{
+        {"synthetic", &synthetic, {}, "Train on fingers that are generated now, instead of DATA"},
+        {"pipeline",
+         &pipeline,
+         {},
+         "Train on the frames of this launch line, which has no sink, instead of DATA"},
+        {"from", &from, {}, R"(Fine-tune this recogniser, or "default")"}};
+    return own + settings.properties();
+  }
+};
+
+recognise::Examples gather(Request& request, recognise::Examples examples) {
+  RoiSource& source = request.source;
+  if (request.synthetic) {
+    return synthetic_examples(request.synthesis, request.counts, std::move(examples), source.threads);
+  }
+  if (request.pipeline.empty()) return source.examples(source.open(), std::move(examples));
+  Pipeline pipeline({"veinroi", "fakesink"}, request.pipeline);
+  pipeline.set("veinroi", "threads", std::to_string(source.threads));
+  collect(pipeline, 0, examples);
+  return examples;
+}
+
+void train(Request& request) {
+  check_ranges(request.properties() + request.counts.properties() + request.source.options());
+  if (request.source.given() + request.synthetic + !request.pipeline.empty() != 1)
+    throw Error(Error::Kind::settings,
+                "give one thing to train on: a folder as DATA, --synthetic or --pipeline");
+  Checkpoints::check_output(request.output);
+  keep_freed_tensors();
+  std::optional<recognise::Model> start;
+  if (!request.from.empty()) {
+    start = recognise::load_model(request.from);
+    start->check_takes(request.source.extraction.normalise);
+  }
+  recognise::TrainingSettings settings = request.settings.resolved(start);
+  settings.threads = request.source.threads;
+  const recognise::Examples examples = gather(request, {settings.depth, request.source.extraction.normalise});
+  fmt::print(stderr, "Training on {} images of {} fingers\n", examples.pictures().size(), examples.classes());
+
+  catch_interrupts();
+  bool finished = false;
+  {
+    TrainingProgress progress(settings.steps, Checkpoints::beside(request.output));
+    finished =
+        recognise::train_recogniser(settings, examples, start, request.output, [&](int step, double loss) {
+          progress.show(step, fmt::format("(loss {:.2f})", loss));
+          return !interrupted();
+        });
+  }
+  if (!finished) stop_interrupted();
+  fmt::print("Wrote {}\n", request.output);
+}
+
+}  // namespace
+
+void add_train_recogniser(const Command& parent) {
+  auto request = std::make_shared<Request>();
+  const Command command =
+      parent.subcommand("recogniser", "Train a ResNet with ArcFace to tell fingers apart");
+  request->source.add_to(command);
+  command.text("-o,--output", &request->output, "The model to write (.safetensors)", true);
+  command.options(request->properties());
+  command.excludes("--from", "--depth");
+  const Command generating = command.group("With --synthetic");
+  generating.options(request->counts.properties());
+  request->synthesis.add_to(generating);
+  command.needs(generating, "--synthetic");
+  command.on_run([request] { train(*request); });
+}
+
+}  // namespace vein::cli

@@ -1,0 +1,35 @@
+// Trains the recognisers of a protocol, and keeps them in a folder under the checksum of all they depend on.
+#pragma once
+
+#include "recognise/training.h"
+
+namespace vein::cli {
+
+// Synthetic images to pretrain on, or a model that is pretrained already.
+struct Pretrainer {
+  std::string name;
+  std::function<recognise::Examples()> make_examples;
+  std::optional<recognise::Model> model;
+};
+
+using Seeds = std::vector<recognise::Model>;
+
+struct Trained {
+  std::vector<Seeds> real_only;           // for each real part
+  std::vector<Seeds> synthetic_only;      // for each pretrainer
+  std::vector<std::vector<Seeds>> tuned;  // for each pretrainer and real part
+};
+
+struct Workshop {
+  fs::path folder;
+  recognise::TrainingSettings pretraining;
+  recognise::TrainingSettings tuning;
+  int seeds;
+  int threads;
+
+  // Training on real images alone gets the steps of pretraining and tuning together.
+  Trained train(const std::vector<Pretrainer>& pretrainers,
+                const std::vector<recognise::Examples>& real_parts) const;
+};
+
+}  // namespace vein::cli

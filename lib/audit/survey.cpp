@@ -1,0 +1,195 @@
+#include "audit/survey.h"
+
+#include <numeric>
+
+#include "core/checksum.h"
+#include "core/opencv.h"
+#include "core/parallel.h"
+#include "core/thin.h"
+#include "dataset/text.h"
+#include "recognise/recogniser.h"
+
+namespace vein::audit {
+namespace {
+
+constexpr std::size_t kMostSamples = 20'000;  // in all, but one of each finger at least
+constexpr std::size_t kMostPaired = 100;      // of a finger's images
+constexpr std::size_t kMostRois = 200;
+constexpr std::size_t kMostMatched = 300;
+constexpr std::size_t kMostShown = 4;
+
+using Vector = std::vector<float>;
+
+// What is kept of one image until its finger is complete.
+struct Reading {
+  std::optional<std::size_t> hash;
+  Findings findings;
+  LabelChecks labels;
+  std::optional<recognise::Trace> trace;
+  Vector vector;
+  Vector aligned_vector;
+  std::optional<Grey> roi;
+  std::optional<Frame> shown;
+};
+
+float cosine(const Vector& a, const Vector& b) {
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0F);
+}
+
+class Pass {
+ public:
+  Pass(const Surveyor& surveyor, const dataset::Reader& set, const capture::ExtractionSettings& extraction)
+      : surveyor_(surveyor),
+        set_(set),
+        extraction_(extraction),
+        recogniser_(surveyor.model),
+        aligned_(surveyor.aligned_model) {
+    extraction_.normalise = capture::Normalisation::none;
+  }
+
+  // On any thread.
+  Reading read(std::size_t number) const try {
+    const dataset::Entry& entry = set_.catalogue().entries[number];
+    const auto among = [&](std::size_t most) { return taken_evenly(number, set_.size(), most); };
+    Frame frame = set_.read(number);
+    Reading reading{std::hash<std::string_view>()(bytes_of(frame.picture))};
+    reading.labels.add(frame,
+                       set_.catalogue().labelled ? set_.part_of(entry, dataset::kAnnotation) : std::nullopt,
+                       file(number), among(kMostMatched));
+    if (among(kMostShown)) reading.shown = {Grey(frame.picture.view()), frame.sample};
+
+    std::optional<capture::Extracted> found =
+        capture::extract_roi(extraction_, std::move(frame), recognise::kRoiSize);
+    if (!found) {
+      reading.findings.add("no-finger", "Images in which no finger was found", file(number));
+      return reading;
+    }
+    const Frame& roi = found->roi;
+    const bool raw = std::ranges::count(roi.sample.history, "normalise", &Operation::name) == 0;
+    const auto as_for = [&](const recognise::Model& model) {
+      const WithoutIpp quick;
+      return capture::normalised(Grey(roi.picture.view()),
+                                 raw ? model.normalise : capture::Normalisation::none);
+    };
+    const Grey input = as_for(surveyor_.model);
+    reading.trace.emplace(roi, set_.catalogue().public_name);
+    reading.vector = recogniser_.embed(input);
+    reading.aligned_vector = surveyor_.aligned_model.normalise == surveyor_.model.normalise
+                                 ? aligned_.embed(input)
+                                 : aligned_.embed(as_for(surveyor_.aligned_model));
+    if (among(kMostRois)) reading.roi = std::move(found->roi.picture);
+    return reading;
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::read) throw;
+    Reading reading;
+    reading.findings.add("unreadable", "Samples that cannot be read", dataset::as_text(error.what()));
+    return reading;
+  }
+
+  // In the order of the entries.
+  void take(std::size_t number, Reading reading) {
+    const std::vector<dataset::Entry>& entries = set_.catalogue().entries;
+    survey_.findings.add(reading.findings);
+    survey_.labels.add(reading.labels);
+    if (reading.hash) {
+      const std::size_t first = survey_.entry_with.try_emplace(*reading.hash, number).first->second;
+      if (first != number)
+        survey_.findings.add("duplicate-images", "Images with the same pixels as an earlier one",
+                             fmt::format("{} and {}", file(first), file(number)));
+    }
+    if (reading.roi) survey_.rois.push_back(std::move(*reading.roi));
+
+    if (reading.shown) survey_.shown.push_back(std::move(*reading.shown));
+    if (reading.trace) {
+      traces_of_finger_.push_back(*reading.trace);
+      vectors_.push_back(std::move(reading.vector));
+      aligned_vectors_.push_back(std::move(reading.aligned_vector));
+    }
+    if (number + 1 == entries.size() || entries[number + 1].key.identity != entries[number].key.identity)
+      finish_finger(entries[number].finger);
+  }
+
+  Survey finish() && {
+    survey_.name = dataset::as_text(set_.catalogue().root);
+    survey_.images = set_.size();
+    if (survey_.fingers.empty() && survey_.findings.count("no-finger") > 0)
+      survey_.notes.push_back(
+          fmt::format("no finger was found in {}; if its images are ROIs, pass --input rois", survey_.name));
+    if (std::optional<std::string> note = recognise::check_unseen(surveyor_.model.seen.overlap(traces_),
+                                                                  surveyor_.model.name, survey_.name))
+      survey_.notes.push_back(std::move(*note));
+    survey_.findings.add(survey_.labels.findings());
+
+    return std::move(survey_);
+  }
+
+ private:
+  std::string file(std::size_t number) const {
+    return dataset::as_text(set_.catalogue().entries[number].file);
+  }
+
+  void finish_finger(const std::string& name) {
+    std::vector<Vector> vectors = std::exchange(vectors_, {});
+    std::vector<Vector> aligned = std::exchange(aligned_vectors_, {});
+    if (vectors.empty()) return;
+    const auto finger = static_cast<int>(survey_.fingers.size());
+    survey_.fingers.push_back(name);
+    if (traces_of_finger_.front().grown)
+      traces_of_finger_.erase(traces_of_finger_.begin() + 1, traces_of_finger_.end());
+    traces_.emplace_back(traces_of_finger_.begin(), traces_of_finger_.end());
+    traces_of_finger_.clear();
+
+    Vector centre(vectors.front().size());
+    for (const Vector& vector : vectors) std::ranges::transform(centre, vector, centre.begin(), std::plus());
+    cv::normalize(centre, centre);
+    survey_.centres.add(centre, finger);
+    if (vectors.size() > 1) {
+      for (const Vector& vector : vectors) survey_.consistent.add(cosine(vector, centre) >= kRadius);
+    }
+    thin(vectors, kMostPaired);
+    thin(aligned, kMostPaired);
+    for (std::size_t i = 0; i < vectors.size(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) {
+        survey_.genuine.add(cosine(vectors[i], vectors[j]));
+        survey_.diverse.add(cosine(aligned[i], aligned[j]) < kRadius);
+      }
+    }
+    thin(vectors, std::max<std::size_t>(kMostSamples / set_.catalogue().fingers, 1));
+    for (const Vector& vector : vectors) survey_.samples.add(vector, finger);
+  }
+
+  const Surveyor& surveyor_;
+  const dataset::Reader& set_;
+  capture::ExtractionSettings extraction_;
+  recognise::Recogniser recogniser_;
+  recognise::Recogniser aligned_;
+  Survey survey_;
+  std::vector<std::vector<recognise::Trace>> traces_;
+  std::vector<recognise::Trace> traces_of_finger_;
+  std::vector<Vector> vectors_;
+  std::vector<Vector> aligned_vectors_;
+};
+
+}  // namespace
+
+Survey Surveyor::survey(const dataset::Reader& whole, const capture::ExtractionSettings& extraction,
+                        const std::function<void(std::size_t)>& on_progress) const {
+  if (whole.catalogue().fingers > kMostFingers) {
+    throw Error(
+        Error::Kind::input,
+        "an audit compares every finger with every other, and takes up to {}: choose some with --identities",
+        kMostFingers);
+  }
+  const dataset::Reader set = whole.only([](const dataset::Entry& entry) { return entry.key.variant == 0; });
+  Pass pass(*this, set, extraction);
+  const std::size_t batch = std::size_t{64} * threads;
+  for (std::size_t first = 0; first < set.size(); first += batch) {
+    std::vector<Reading> readings(std::min(batch, set.size() - first));
+    parallel_for(readings.size(), threads, [&](std::size_t i) { readings[i] = pass.read(first + i); });
+    for (std::size_t i = 0; i < readings.size(); ++i) pass.take(first + i, std::move(readings[i]));
+    on_progress((first + readings.size()) * whole.size() / set.size());
+  }
+  return std::move(pass).finish();
+}
+
+}  // namespace vein::audit

@@ -1,0 +1,17 @@
+// Tables for a terminal.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+namespace vein::evaluate {
+
+using Row = std::vector<std::string>;
+
+std::string table(const std::string& title, const std::vector<Row>& rows);
+
+// The rate called `name` with its interval, in percent, or nothing if there is none.
+std::string cell(const nlohmann::json& of, const std::string& name);
+
+}  // namespace vein::evaluate

@@ -1,0 +1,51 @@
+#include "network/checkpoint.h"
+
+#include "core/error.h"
+#include "core/property.h"
+
+namespace vein {
+
+using nlohmann::json;
+
+Checkpoints::Checkpoints(const TensorFormat& format, fs::path model, json run)
+    : format_(format), model_(std::move(model)), run_(std::move(run)) {}
+
+void Checkpoints::check_output(const fs::path& model) {
+  if (!model.has_filename() || fs::is_directory(model)) {
+    throw Error(Error::Kind::settings, "-o {:?} names no file: give one such as model.safetensors",
+                model.string());
+  }
+  check_writable(model.parent_path());
+  if (fs::exists(model) && !fs::exists(beside(model))) {
+    throw Error(Error::Kind::write, "{} already exists. Choose another name for the model, or delete it",
+                model.string());
+  }
+}
+
+std::optional<Checkpoints::State> Checkpoints::load() const {
+  constexpr std::uintmax_t kLargestFile = std::uintmax_t{4} << 30U;
+  check_output(model_);
+  const std::string name = beside(model_).string();
+  if (!fs::exists(name)) return std::nullopt;
+  TensorFile file = decode_safetensors(read_file(name, kLargestFile), name);
+  format_.check(file, name);
+  const json step = json::parse(file.metadata["step"], nullptr, false);
+  const json stored = json::parse(file.metadata["training"], nullptr, false);
+  if (!step.is_number_unsigned() || !stored.is_object()) {
+    throw Error(Error::Kind::read, "{} is damaged. Delete it to start again", name);
+  }
+  if (const std::string differences = describe_differences(stored, run_); !differences.empty()) {
+    throw Error(Error::Kind::settings,
+                "{} is from another run: {}. Repeat that run's command, or choose another name for the model "
+                "(--from goes on from a finished one)",
+                name, differences);
+  }
+  return State{step, std::move(file.tensors)};
+}
+
+void Checkpoints::save(State state) const {
+  save_file(beside(model_), format_.encode({{{"step", std::to_string(state.step)}, {"training", run_.dump()}},
+                                            std::move(state.tensors)}));
+}
+
+}  // namespace vein

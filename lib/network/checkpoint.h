@@ -1,0 +1,36 @@
+// A training run that can be stopped and taken up again.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "core/file.h"
+#include "network/safetensors.h"
+
+namespace vein {
+
+class Checkpoints {
+ public:
+  struct State {
+    int step;
+    std::map<std::string, StoredTensor> tensors;
+  };
+
+  // `run` is all that the result depends on. It names no file, because it is also stored in the model.
+  Checkpoints(const TensorFormat& format, fs::path model, nlohmann::json run);
+
+  static fs::path beside(const fs::path& model) { return fs::path(model) += ".checkpoint"; }
+  // Throws unless `model` can be written, and is new or has a checkpoint.
+  static void check_output(const fs::path& model);
+
+  // Empty for a new run. Throws if the checkpoint is another run's.
+  std::optional<State> load() const;
+  void save(State state) const;
+
+ private:
+  TensorFormat format_;
+  fs::path model_;
+  nlohmann::json run_;
+};
+
+}  // namespace vein

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "recognise/model.h"
+
+namespace vein::recognise {
+
+// What a recogniser trains on: ROIs at the network's size, each with a dense class number.
+class Examples {
+ public:
+  Examples(Depth depth, capture::Normalisation normalise) : depth_(depth), normalise_(normalise) {}
+
+  // Throws if so many images would not fit the machine's memory.
+  void check_room(std::size_t images) const;
+  // Fingers may come in any order. `set_name` is as for a Trace.
+  void add(const Frame& roi, std::string_view set_name);
+
+  capture::Normalisation normalise() const { return normalise_; }
+  const std::vector<Grey>& pictures() const { return pictures_; }
+  const std::vector<int>& labels() const { return labels_; }
+  int classes() const { return static_cast<int>(classes_.size()); }
+  const Seen& seen() const { return seen_; }
+  std::uint32_t checksum() const { return checksum_; }
+
+ private:
+  Depth depth_;
+  capture::Normalisation normalise_;
+  std::vector<Grey> pictures_;
+  std::vector<int> labels_;
+  std::map<std::string, int> classes_;
+  Seen seen_;
+  std::uint32_t checksum_ = 0;
+};
+
+}  // namespace vein::recognise

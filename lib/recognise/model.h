@@ -1,0 +1,36 @@
+// A recogniser's file: its weights, and what they were trained on.
+#pragma once
+
+#include "capture/normalisation.h"
+#include "network/safetensors.h"
+#include "recognise/seen.h"
+
+namespace vein::recognise {
+
+// The ROIs that every recogniser takes.
+constexpr Size kRoiSize{300, 100};
+
+enum class Depth { small, of_18, of_34, of_50, of_101 };
+
+inline constexpr std::array kDepthNames{"8", "18", "34", "50", "101"};
+
+// What an ROI is shrunk to. Veins run along the finger, so the small network needs fewer columns than rows.
+inline Size input_size(Depth depth) { return depth == Depth::small ? Size{64, 32} : kRoiSize; }
+
+struct Model {
+  Depth depth = Depth::small;
+  capture::Normalisation normalise = capture::Normalisation::flatten;
+  std::map<std::string, StoredTensor> weights;
+  Seen seen;
+  std::string training;  // JSON
+  std::string name;      // for messages
+
+  // Throws if it was trained on ROIs that were normalised in another way.
+  void check_takes(capture::Normalisation given) const;
+};
+
+// `name` is a file, or "default" for the shipped model `shipped`.
+Model load_model(const std::string& name, const char* shipped = "recogniser.safetensors");
+std::string encode_model(const Model& model);
+
+}  // namespace vein::recognise

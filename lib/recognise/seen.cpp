@@ -1,0 +1,104 @@
+#include "recognise/seen.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/checksum.h"
+#include "core/error.h"
+
+namespace vein::recognise {
+
+using nlohmann::json;
+
+Trace::Trace(const Frame& frame, std::string_view set_name) : public_name(!set_name.empty()) {
+  const Sample& sample = frame.sample;
+  if (sample.origin == Origin::synthetic) {
+    grown.emplace(sample.key.seed, sample.key.identity);
+  } else {
+    capture = source_checksum(frame);
+    name = checksum(sample.finger.empty() ? sample.key.identity_name() : sample.finger, checksum(set_name));
+  }
+}
+
+Seen::Seen(const json& stored) : captures_(stored.at("captures")), names_(stored.at("names")) {
+  constexpr std::int64_t kMostFingers = 10'000'000;
+  std::int64_t total = 0;
+  for (const json& run : stored.at("synthetic")) {
+    const std::int64_t first = run.at("first").get<int>();
+    const std::int64_t count = run.at("count").get<unsigned>();
+    total += count;
+    if (total > kMostFingers) throw std::length_error("too many fingers");
+    std::set<std::int64_t>& identities = grown_[run.at("seed")];
+    for (std::int64_t i = 0; i < count; ++i) identities.insert(first + i);
+  }
+}
+
+void Seen::add(const Trace& trace) {
+  if (trace.grown) {
+    grown_[trace.grown->first].insert(trace.grown->second);
+  } else {
+    captures_.insert(trace.capture);
+    names_.insert(trace.name);
+  }
+}
+
+void Seen::add(const Seen& other) {
+  for (const auto& [seed, identities] : other.grown_)
+    grown_[seed].insert(identities.begin(), identities.end());
+  captures_.insert(other.captures_.begin(), other.captures_.end());
+  names_.insert(other.names_.begin(), other.names_.end());
+}
+
+json Seen::to_json() const {
+  json runs = json::array();
+  for (const auto& [seed, identities] : grown_) {
+    for (const std::int64_t identity : identities) {
+      if (!identities.contains(identity - 1)) runs.push_back({{"seed", seed}, {"first", identity}});
+      runs.back()["count"] = identity - runs.back()["first"].get<std::int64_t>() + 1;
+    }
+  }
+  return {{"synthetic", runs}, {"captures", captures_}, {"names", names_}};
+}
+
+Overlap Seen::overlap(const std::vector<std::vector<Trace>>& fingers) const {
+  double comparisons = 0;
+  for (const std::vector<Trace>& images : fingers)
+    comparisons += static_cast<double>(images.size() * captures_.size());
+  // Between large sets two 32-bit checksums may agree by accident, so one alone then proves nothing.
+  const int needed = comparisons < 1e-3 * 0x1p32 ? 1 : 2;
+  Overlap found;
+  for (const std::vector<Trace>& images : fingers) {
+    const Trace& first = images.front();
+    if (first.grown) {
+      const auto seed = grown_.find(first.grown->first);
+      found.certain += seed != grown_.end() && seed->second.contains(first.grown->second) ? 1 : 0;
+      continue;
+    }
+    const auto known = std::ranges::count_if(
+        images, [this](const Trace& image) { return captures_.contains(image.capture); });
+    const bool named = names_.contains(first.name);
+    if (known >= needed || (named && (first.public_name || known > 0))) {
+      ++found.certain;
+    } else if (named) {
+      ++found.by_name_alone;
+    }
+  }
+  return found;
+}
+
+std::optional<std::string> check_unseen(const Overlap& overlap, const std::string& model,
+                                        const std::string& set) {
+  if (overlap.certain > 0) {
+    throw Error(
+        Error::Kind::input,
+        "the recogniser {} was trained on {} of the fingers of {}, and a test on them would flatter it. "
+        "Test on other fingers",
+        model, overlap.certain, set);
+  }
+  if (overlap.by_name_alone == 0) return std::nullopt;
+  return fmt::format(
+      "{} was trained on other images under the names of {} fingers of {}; if those are the same "
+      "fingers, the results flatter it",
+      model, overlap.by_name_alone, set);
+}
+
+}  // namespace vein::recognise

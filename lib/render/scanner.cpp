@@ -1,0 +1,151 @@
+#include "render/scanner.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "core/opencv.h"
+#include "core/quantile.h"
+#include "core/thin.h"
+#include "render/examples.h"
+#include "topology/finger.h"
+
+namespace vein::render {
+namespace {
+
+using capture::FoundFinger;
+using Fingers = std::vector<const FoundFinger*>;
+
+bool upright(const FoundFinger& finger) { return finger.to_capture.xx == 0; }
+
+Size capture_size(const FoundFinger& finger) {
+  const Size size = finger.picture.size();
+  return upright(finger) ? Size{size.height, size.width} : size;
+}
+
+Fingers of_usual_kind(const std::vector<FoundFinger>& all) {
+  std::map<std::tuple<int, int, bool>, Fingers> kinds;
+  for (const FoundFinger& finger : all)
+    kinds[{finger.picture.width(), finger.picture.height(), upright(finger)}].push_back(&finger);
+  return std::ranges::max_element(kinds, {}, [](const auto& kind) { return kind.second.size(); })->second;
+}
+
+// A picture of the lying finger, turned back as it was captured.
+cv::Mat1b as_captured(const FoundFinger& finger, const cv::Mat& lying) {
+  const Size size = capture_size(finger);
+  cv::Mat1b result;
+  cv::warpAffine(lying, result, as_matrix(finger.to_capture), {size.width, size.height}, cv::INTER_NEAREST);
+  return result;
+}
+
+// The finger with a margin, carried on to both ends of the frame, so that no pixel of it is ever stored.
+cv::Mat1b covered_by(const FoundFinger& finger) {
+  cv::Mat1b covered(finger.picture.height(), finger.picture.width(), std::uint8_t{0});
+  for (int x = 0; x < covered.cols; ++x) {
+    const int known = std::clamp(x, finger.first, finger.last);
+    const float reach = finger.band.half_width[known] + 0.06F * finger.width +
+                        0.25F * static_cast<float>(std::abs(x - known));
+    cv::line(covered, {x, cvFloor(finger.band.centre[known] - reach)},
+             {x, cvCeil(finger.band.centre[known] + reach)}, 255);
+  }
+  return covered;
+}
+
+Grey backdrop_of(Fingers fingers) {
+  thin(fingers, 64);
+  std::vector<std::pair<cv::Mat1b, cv::Mat1b>> captures;
+  for (const FoundFinger* finger : fingers)
+    captures.emplace_back(as_captured(*finger, as_mat(finger->picture.view())),
+                          as_captured(*finger, covered_by(*finger)));
+  const cv::Size size = captures.front().first.size();
+  cv::Mat1f medians(size, 0.0F);
+  cv::Mat1f known(size, 0.0F);
+  for (int i = 0; i < size.area(); ++i) {
+    std::vector<std::uint8_t> levels;
+    for (const auto& [picture, covered] : captures) {
+      if (covered(i) == 0) levels.push_back(picture(i));
+    }
+    if (levels.empty()) continue;
+    medians(i) = quantile(levels, 0.5);
+    known(i) = 1;
+  }
+  cv::Mat1f near;
+  cv::Mat1f weight;
+  const double sigma = 0.02 * std::max(size.width, size.height);
+  cv::GaussianBlur(medians, near, {0, 0}, sigma);
+  cv::GaussianBlur(known, weight, {0, 0}, sigma);
+  constexpr double kFar = 1e-3;
+  cv::Mat1f filled = (near + kFar * cv::mean(medians, known > 0)[0]) / (weight + kFar);
+  medians.copyTo(filled, known > 0);
+  return copy_of<std::uint8_t>(cv::Mat1b(filled));
+}
+
+double rounded(double value) { return std::round(value * 1000) / 1000; }
+
+// The bound of a uniform spread that holds most of the values.
+double spread(const std::vector<double>& values, double least, double most) {
+  return rounded(std::clamp(quantile(values, 0.9) - quantile(values, 0.1), least, most));
+}
+
+}  // namespace
+
+Properties Scanner::framing() {
+  return {{"turn", &turn, {-180, 180}, ""},
+          {"zoom", &zoom, topology::Camera::kZoomRange, ""},
+          {"centre-x", &centre_x, {0, 1}, ""},
+          {"centre-y", &centre_y, {0, 1}, ""}};
+}
+
+Properties Scanner::pose() {
+  return {{"max-rotation", &max_rotation, {0, 180}, ""},
+          {"max-shift-x", &max_shift_x, {0, 0.5}, ""},
+          {"max-shift-y", &max_shift_y, {0, 0.5}, ""}};
+}
+
+std::vector<Scanner::Setting> Scanner::settings() const {
+  Scanner copy = *this;
+  std::vector<Setting> all{{"veintopologysrc", "framing", "crossing"}};
+  for (const auto& [element, properties] :
+       {std::pair("veintopologysrc", copy.framing()), {"icdgperturb", copy.pose()}}) {
+    for (const Property& property : properties)
+      all.push_back({element, property.name, fmt::format("{}", *std::get<double*>(property.field))});
+  }
+  all.push_back({"raganrender", "backdrop", "true"});
+  return all;
+}
+
+Scanner measure_scanner(const std::vector<FoundFinger>& all) {
+  const Fingers fingers = of_usual_kind(all);
+  const bool stands = upright(*fingers.front());
+  const Size size = capture_size(*fingers.front());
+  std::vector<double> tilts;
+  std::vector<double> xs;
+  std::vector<double> ys;
+  std::vector<double> scales;
+  std::size_t reversed = 0;
+  for (const FoundFinger* finger : fingers) {
+    const Point axis = finger->distal_joint - finger->proximal_joint;
+    const Point middle = finger->to_capture(mix(finger->proximal_joint, finger->distal_joint, 0.5F));
+    tilts.push_back(-std::atan2(axis.y, axis.x) / radians(1));
+    xs.push_back(middle.x / size.width);
+    ys.push_back(middle.y / size.height);
+    scales.push_back(kPixelsPerLength / scale_to_synthetic(*finger));
+    reversed += (stands ? finger->to_capture.yx > 0 : finger->to_capture.xx < 0) ? 1 : 0;
+  }
+  // One finger's taper can mislead, so it takes three in four to turn the tip left or down.
+  const double direction = (stands ? 90 : 0) + (4 * reversed >= 3 * fingers.size() ? 180 : 0);
+  const auto [least_zoom, most_zoom] = topology::Camera::kZoomRange;
+  const double zoom =
+      quantile(scales, 0.5) * topology::Camera::kCrossingView / (stands ? size.height : size.width);
+  return {rounded(std::remainder(direction + quantile(tilts, 0.5), 360)),
+          rounded(std::clamp(zoom, least_zoom, most_zoom)),
+          rounded(std::clamp(quantile(xs, 0.5), 0.0, 1.0)),
+          rounded(std::clamp(quantile(ys, 0.5), 0.0, 1.0)),
+          spread(tilts, 2, 15),
+          spread(xs, 0.02, 0.08),
+          spread(ys, 0.02, 0.08),
+          std::make_shared<const Grey>(backdrop_of(fingers))};
+}
+
+}  // namespace vein::render
