@@ -32,8 +32,8 @@ struct Request {
   Synthesis synthesis;
   Pretraining synthetic;
   recognise::TrainingSettings pretraining;
-  int tuning_steps = recognise::kTuningSteps;
-  double tuning_rate = recognise::kTuningRate;
+  int tuning_steps = 0;
+  double tuning_rate = 0;
   int seeds = 3;
   std::string from;
   std::string attributes;
@@ -41,14 +41,18 @@ struct Request {
   ReportFiles output{kFormat};
 
   Properties properties() {
-    const Properties own{{"seeds", &seeds, {1, 100}, "Times that each training is repeated"},
-                         {"tuning-steps", &tuning_steps, {1, 1e7}, "Steps of fine-tuning on the real images"},
-                         {"tuning-rate", &tuning_rate, {1e-8, 0.1}, "Highest learning rate of fine-tuning"},
-                         {"attributes",
-                          &attributes,
-                          {},
-                          "A CSV file with a row for each finger or subject, for results by subgroup",
-                          Role::run}};
+    const Properties own{
+        {"seeds", &seeds, {1, 100}, "Times that each training is repeated"},
+        {"tuning-steps",
+         &tuning_steps,
+         {0, 1e7},
+         "Steps of fine-tuning on the real images; 0 takes the usual"},
+        {"tuning-rate", &tuning_rate, {0, 0.1}, "Highest learning rate of fine-tuning; 0 takes the usual"},
+        {"attributes",
+         &attributes,
+         {},
+         "A CSV file with a row for each finger or subject, for results by subgroup",
+         Role::run}};
     return own + pretraining.properties() + synthetic.properties();
   }
 };
@@ -116,7 +120,7 @@ void run(Request& request) {
     if (i > 0 || !split.by_image) examinations[i].admit(real_parts.back().seen(), "of this protocol");
   }
 
-  request.pretraining = request.pretraining.resolved(std::nullopt);
+  request.pretraining = request.pretraining.for_new();
   Workshop workshop{fs::path(request.output.folder) / "models", request.pretraining, request.pretraining,
                     request.seeds, source.threads};
   workshop.tuning.steps = request.tuning_steps;

@@ -17,6 +17,8 @@ std::vector<Assignment> paper_preset(const std::string& last) {
       {"veintopologysrc", "depth-spread", "0"},
       {"veintopologysrc", "join-probability", "0"},
       {"icdgperturb", "roll-model", "swirl"},
+      {"icdgperturb", "roll-weight", "0.5"},
+      {"icdgperturb", "max-roll", "10"},
       {"icdgperturb", "scatter-depth", "1"},
       {"icdgperturb", "scatter-ambient", "grey"},
       {"icdgperturb", "max-gain", "0"},

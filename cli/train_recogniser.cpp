@@ -57,10 +57,13 @@ void train(Request& request) {
   if (!request.from.empty()) {
     start = recognise::load_model(request.from);
     start->check_takes(request.source.extraction.normalise);
+    request.settings.depth = start->depth;
   }
-  recognise::TrainingSettings settings = request.settings.resolved(start);
+  const recognise::Examples examples =
+      gather(request, {request.settings.depth, request.source.extraction.normalise});
+  recognise::TrainingSettings settings =
+      start ? request.settings.for_tuning(examples) : request.settings.for_new();
   settings.threads = request.source.threads;
-  const recognise::Examples examples = gather(request, {settings.depth, request.source.extraction.normalise});
   fmt::print(stderr, "Training on {} images of {} fingers\n", examples.pictures().size(), examples.classes());
 
   catch_interrupts();

@@ -99,15 +99,18 @@ Trained Workshop::train(const std::vector<Pretrainer>& pretrainers,
       add(pretraining, pretrainers[i].make_examples, nullptr, trained.synthetic_only[i]);
     }
   }
-  recognise::TrainingSettings alone = pretraining;
-  alone.steps += tuning.steps;
-  for (std::size_t part = 0; part < real_parts.size(); ++part)
+  for (std::size_t part = 0; part < real_parts.size(); ++part) {
+    recognise::TrainingSettings alone = pretraining;
+    alone.steps += tuning.for_tuning(real_parts[part]).steps;
     add(alone, [&, part] { return real_parts[part]; }, nullptr, trained.real_only[part]);
+  }
   run_jobs(std::exchange(jobs, {}), folder, threads);
 
   for (std::size_t i = 0; i < pretrainers.size(); ++i) {
     for (std::size_t part = 0; part < real_parts.size(); ++part)
-      add(tuning, [&, part] { return real_parts[part]; }, &trained.synthetic_only[i], trained.tuned[i][part]);
+      add(
+          tuning.for_tuning(real_parts[part]), [&, part] { return real_parts[part]; },
+          &trained.synthetic_only[i], trained.tuned[i][part]);
   }
   run_jobs(std::move(jobs), folder, threads);
   return trained;

@@ -1,4 +1,4 @@
-models = ['renderer.safetensors', 'variations.json']
+models = ['aligned.safetensors', 'recogniser.safetensors', 'renderer.safetensors', 'variations.json']
 foreach model : models
   fs.copyfile(model)
 endforeach

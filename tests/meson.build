@@ -19,6 +19,7 @@ scalar_flow = declare_dependency(
 unit_tests = executable(
   'unit_tests',
   files(
+    'unit/audit_test.cpp',
     'unit/capture_test.cpp',
     'unit/core_test.cpp',
     'unit/dataset_test.cpp',
@@ -28,6 +29,7 @@ unit_tests = executable(
     'unit/model_test.cpp',
     'unit/optics_test.cpp',
     'unit/pose_test.cpp',
+    'unit/recognise_test.cpp',
     'unit/render_test.cpp',
     'unit/selector_test.cpp',
     'unit/topology_test.cpp',

@@ -85,7 +85,7 @@ def test_an_impossible_launch_line_fails_with_its_cause(tmp_path, line, cause):
         (["--seed", 1], "seed is 0 there and 1 here"),
         (["--width", 400], "width is 600 there and 400 here"),
         (["--format", "webdataset"], 'format is "folder" there and "webdataset" here'),
-        (["--set", "icdgperturb.max-roll=3"], "max-roll is 10.0 there and 3.0 here"),
+        (["--set", "icdgperturb.max-roll=3"], "max-roll is 12.0 there and 3.0 here"),
         (["--model", "other"], "model-sha256"),
     ],
 )

@@ -1,4 +1,4 @@
-// The geometric operators of FVeinSyn's Table I, with its defaults.
+// The geometric operators of FVeinSyn's Table I, with its defaults but for rolling (docs/method.md).
 #pragma once
 
 #include "core/property.h"
@@ -10,8 +10,8 @@ struct Roll {
   enum class Model { cylinder, swirl };
 
   static constexpr const char* kName = "roll";
-  double weight = 0.5;
-  double max_angle = 10;
+  double weight = 3;
+  double max_angle = 12;
   Model model = Model::cylinder;
 
   Properties properties() {

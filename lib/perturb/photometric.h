@@ -90,7 +90,7 @@ struct Scatter {
 struct Sensor {
   static constexpr const char* kName = "sensor";
   double max_stops = 0.1;
-  double noise = 0.8;
+  double noise = 1.6;
 
   struct Rule {
     PlaneView levels;

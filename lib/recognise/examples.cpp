@@ -31,10 +31,10 @@ void Examples::add(const Frame& roi, std::string_view set_name) {
   }
   if (std::has_single_bit(pictures_.size())) check_room(pictures_.size());
   labels_.push_back(classes_.try_emplace(*finger, classes()).first->second);
-  pictures_.push_back(resized(roi.picture, input_size(depth_)));
+  pictures_.push_back(std::make_shared<const Grey>(resized(roi.picture, input_size(depth_))));
   seen_.add(Trace(roi, set_name));
   checksum_ =
-      vein::checksum(bytes_of(pictures_.back()), vein::checksum(std::to_string(labels_.back()), checksum_));
+      vein::checksum(bytes_of(*pictures_.back()), vein::checksum(std::to_string(labels_.back()), checksum_));
 }
 
 }  // namespace vein::recognise

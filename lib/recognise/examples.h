@@ -4,7 +4,8 @@
 
 namespace vein::recognise {
 
-// What a recogniser trains on: ROIs at the network's size, each with a dense class number.
+// What a recogniser trains on: ROIs at the network's size, each with a dense class number. Copies share the
+// pictures.
 class Examples {
  public:
   Examples(Depth depth, capture::Normalisation normalise) : depth_(depth), normalise_(normalise) {}
@@ -15,7 +16,7 @@ class Examples {
   void add(const Frame& roi, std::string_view set_name);
 
   capture::Normalisation normalise() const { return normalise_; }
-  const std::vector<Grey>& pictures() const { return pictures_; }
+  const std::vector<std::shared_ptr<const Grey>>& pictures() const { return pictures_; }
   const std::vector<int>& labels() const { return labels_; }
   int classes() const { return static_cast<int>(classes_.size()); }
   const Seen& seen() const { return seen_; }
@@ -24,7 +25,7 @@ class Examples {
  private:
   Depth depth_;
   capture::Normalisation normalise_;
-  std::vector<Grey> pictures_;
+  std::vector<std::shared_ptr<const Grey>> pictures_;
   std::vector<int> labels_;
   std::map<std::string, int> classes_;
   Seen seen_;

@@ -29,7 +29,7 @@ struct Shape {
 };
 
 Shape shape_of(Depth depth) {
-  if (depth == Depth::small) return {5, 16, {{1, 32, 2}, {1, 64, 2}, {1, 128, 1}}, false, {8, 4}, 128};
+  if (depth == Depth::small) return {5, 16, {{1, 32, 2}, {1, 64, 2}, {1, 64, 1}}, false, {8, 4}, 128};
   const std::array<std::array<int, 4>, 4> counts{{{2, 2, 2, 2}, {3, 4, 6, 3}, {3, 4, 6, 3}, {3, 4, 23, 3}}};
   const auto [a, b, c, d] = counts.at(static_cast<std::size_t>(depth) - 1);
   return {7, 64, {{a, 64, 1}, {b, 128, 2}, {c, 256, 2}, {d, 512, 2}}, depth >= Depth::of_50, {5, 2}, 512};

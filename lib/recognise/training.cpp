@@ -46,7 +46,7 @@ class Trainer {
     const double sigma = kJitter * settings_.jitter;
     for (int i = 0; i < settings_.batch; ++i) {
       const int chosen = random.integer(0, static_cast<int>(examples_.pictures().size()) - 1);
-      pictures.push_back(&examples_.pictures()[chosen]);
+      pictures.push_back(examples_.pictures()[chosen].get());
       labels.push_back(examples_.labels()[chosen]);
       jitters.push_back({std::exp(random.normal(sigma)), 0, random.normal(2 * sigma), 0,
                          std::exp(random.normal(0.6 * sigma)), random.normal(2 * sigma)});
@@ -93,7 +93,7 @@ class Trainer {
     std::vector<std::vector<const Grey*>> members(examples_.classes());
     for (std::size_t i = 0; i < examples_.labels().size(); ++i) {
       std::vector<const Grey*>& of_class = members[examples_.labels()[i]];
-      if (of_class.size() < kMostOfEach) of_class.push_back(&examples_.pictures()[i]);
+      if (of_class.size() < kMostOfEach) of_class.push_back(examples_.pictures()[i].get());
     }
     const at::NoGradGuard no_grad;
     for (int i = 0; i < examples_.classes(); ++i)
@@ -110,11 +110,19 @@ class Trainer {
 
 }  // namespace
 
-TrainingSettings TrainingSettings::resolved(const std::optional<Model>& start) const {
+TrainingSettings TrainingSettings::for_new() const {
   TrainingSettings result = *this;
-  if (start) result.depth = start->depth;
-  if (steps == 0) result.steps = start ? kTuningSteps : 4000;
-  if (rate == 0) result.rate = start ? kTuningRate : 4e-3;
+  if (steps == 0) result.steps = 6000;
+  if (rate == 0) result.rate = 4e-3;
+  return result;
+}
+
+// A few fingers are soon learnt by heart, at the cost of what the network knew, so they may move it only a
+// little.
+TrainingSettings TrainingSettings::for_tuning(const Examples& examples) const {
+  TrainingSettings result = *this;
+  if (steps == 0) result.steps = std::max(static_cast<int>(30 * examples.pictures().size() / batch), 150);
+  if (rate == 0) result.rate = std::min(3e-6 * examples.classes(), 1e-3);
   return result;
 }
 
@@ -128,10 +136,8 @@ nlohmann::json describe_run(TrainingSettings settings, const Examples& examples,
   return run;
 }
 
-bool train_recogniser(const TrainingSettings& given, const Examples& examples,
-                      const std::optional<Model>& start, const fs::path& output,
-                      const TrainingObserver& observer) {
-  TrainingSettings settings = given.resolved(start);
+bool train_recogniser(TrainingSettings settings, const Examples& examples, const std::optional<Model>& start,
+                      const fs::path& output, const TrainingObserver& observer) {
   check_ranges(settings.properties());
   if (examples.classes() < 2) {
     throw Error(Error::Kind::input, "a recogniser needs two fingers or more to train on, and there is {}",

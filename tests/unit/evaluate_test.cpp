@@ -140,7 +140,7 @@ TEST(Scores, AVirtualSampleHelpsOnlyItsParentAndATieCountsAgainstTheProbe) {
     if (&image == images.data()) samples.push_back(flow::displaced(image.roi, {6, 0}));
     return samples;
   };
-  const Scores scores(matcher_named("lbp"), images, for_first, protocol.all_pairs(), false, 2);
+  const Scores scores(scorer_of(matcher_named("lbp")), images, for_first, protocol.all_pairs(), false, 2);
   EXPECT_EQ(scores({0, 1}, {0, 2}), 1);
   EXPECT_EQ(scores.identification(protocol, {0, 1}).at(0).rank, 2);
   EXPECT_EQ(scores.identification(protocol, {0, 2}).at(0).rank, 1);

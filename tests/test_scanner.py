@@ -1,0 +1,46 @@
+"""A renderer that is fitted to a scanner frames its fingers as that scanner does."""
+
+import cv2
+import numpy as np
+import pytest
+from safetensors.numpy import load_file
+from support import generate, refusal, samples, succeed
+
+AT_REST = ["--set", "icdgperturb.pose-max=0", "--set", "icdgperturb.optics-max=0"]
+
+
+def framing_of(folder):
+    """The fingers' mean share of the frame, and the middle of that as shares of its sides."""
+    masks = np.mean([sample.image("shape_masks") > 0 for sample in samples(folder)], axis=0)
+    y, x = np.indices(masks.shape)
+    return masks.mean(), np.average(x, weights=masks) / masks.shape[1], np.average(y, weights=masks) / masks.shape[0]
+
+
+@pytest.mark.parametrize(
+    ("size", "camera"),
+    [((480, 320), ["zoom=1.2", "centre-y=0.42"]), ((300, 450), ["turn=90", "centre-x=0.57"])],
+    ids=["lying", "upright"],
+)
+def test_size_framing_and_backdrop_are_learnt_and_no_finger_is_stored(tmp_path, size, camera):
+    settings = [word for one in camera for word in ["--set", f"veintopologysrc.{one}"]]
+    frame = ["--framing", "crossing", "--width", size[0], "--height", size[1]]
+    generate(tmp_path / "scanner", "--identities", 20, "--samples", 1, *frame, *settings, *AT_REST)
+    for path in tmp_path.glob("scanner/raw_images/*/*.png"):
+        picture = cv2.imread(str(path), 0)
+        picture[:12, :12] = 200
+        cv2.imwrite(str(path), picture)
+    model = tmp_path / "m"
+    succeed("vein", "train", "renderer", tmp_path / "scanner", "--from", "default", "--steps", 1, "-o", model)
+    generate(tmp_path / "out", "--identities", 20, "--samples", 1, "--model", model, "--seed", 1, *AT_REST)
+    picture = samples(tmp_path / "out")[0].image("raw_images")
+    assert picture.shape[::-1] == size
+    assert picture[:10, :10].mean() == pytest.approx(200, rel=0.2)
+    assert framing_of(tmp_path / "out") == pytest.approx(framing_of(tmp_path / "scanner"), abs=0.04)
+
+    # Where the fingers lay, the backdrop is as dark as beside them.
+    backdrop = load_file(model)["backdrop"]
+    assert backdrop[40:].max() < 20
+
+
+def test_a_model_of_the_look_alone_has_no_backdrop(tmp_path):
+    assert "no backdrop" in refusal("vein", "generate", tmp_path, "--set", "raganrender.backdrop=true")
