@@ -158,9 +158,9 @@ nlohmann::json LabelChecks::measures() const {
 Findings LabelChecks::findings() const {
   Findings all = findings_;
   if (all.count(kUnlabelled) == samples_) all.remove(kUnlabelled);
-  const auto samples_with = [this](unsigned mask, unsigned flags) {
+  const auto samples_with = [this](unsigned mask, unsigned flags, bool and_others = false) {
     std::size_t total = 0;
-    for (const auto& [set, count] : flag_sets_) total += (set & mask) == flags ? count : 0;
+    for (const auto& [set, count] : flag_sets_) total += (set & mask) == flags && (!and_others || set != flags) ? count : 0;
     return total;
   };
   for (std::size_t i = 0; i < kOperatorFlags.size(); ++i) {
@@ -170,12 +170,12 @@ Findings LabelChecks::findings() const {
     for (std::size_t j = i + 1; j < kOperatorFlags.size(); ++j) {
       constexpr std::size_t kBeyondChance = 15;
       const unsigned both = one | 1U << j;
-      const std::size_t on = samples_with(both, both);
-      const std::size_t off = samples_with(both, 0);
-      if (std::min(on, off) < kBeyondChance || on + off < samples_with(0, 0)) continue;
+      const std::size_t on = samples_with(both, both, true);
+      const std::size_t off = samples_with(both, 0, true);
+      if (std::min(on, off) < kBeyondChance || samples_with(both, one, true) + samples_with(both, 1U << j, true) > 0) continue;
       all.add_general(
           fmt::format("{}-flag-repeats-{}", kOperatorFlags.at(i).second, kOperatorFlags.at(j).second),
-          fmt::format("{} repeats {} in every sample", kOperatorFlags.at(i).first,
+          fmt::format("{} repeats {} in every sample that has another operator", kOperatorFlags.at(i).first,
                       kOperatorFlags.at(j).first));
     }
   }
