@@ -39,7 +39,9 @@ def headline(nupt: Path) -> None:
         write_strokes(Path("strokes.part/rois"), identities=3000, samples=10)
         Path("strokes.part").rename("strokes")
     rivals = ["--rival", "paper", "--rival", "strokes", "--matcher", CLASSICAL]
-    vein("protocol", "open-set", nupt, "-o", "headline", *rivals, *where_present("--test", "chen590", "mmcbnu"))
+    vein(
+        "protocol", "open-set", nupt, "-o", "headline", *rivals, *where_present("--test", "chen590", "mmcbnu")
+    )
 
 
 def ablation(nupt: Path) -> None:

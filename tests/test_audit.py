@@ -35,7 +35,12 @@ class Page(HTMLParser):
 def test_the_faults_of_the_published_sample_are_found(real_data):
     report = audit(real_data / "fingerveinsyn")
     found = findings(report)
-    assert {"vein-masks-misaligned", "landmarks-off-finger", "roll-flag-repeats-shift", "duplicate-images"} < set(found)
+    assert {
+        "vein-masks-misaligned",
+        "landmarks-off-finger",
+        "roll-flag-repeats-shift",
+        "duplicate-images",
+    } < set(found)
     assert found["box-outside-frame"]["count"] == 77
     assert 5.5 < np.hypot(*report["data"]["labels"]["vein_offset"].values()) < 7.5
 
@@ -75,7 +80,12 @@ def test_planted_faults_are_found_and_counted(tmp_path):
         y.text = str(float(y.text) + 40)
     annotation.write(path)
     for path in list(tmp_path.glob("*/00004/*")):
-        shutil.copy(path, str(path).replace("00004", "00005").replace(str(tmp_path).replace("00004", "00005"), str(tmp_path)))
+        shutil.copy(
+            path,
+            str(path)
+            .replace("00004", "00005")
+            .replace(str(tmp_path).replace("00004", "00005"), str(tmp_path)),
+        )
     for path in tmp_path.glob("annotations/00005/*"):
         path.write_text(path.read_text().replace("00004", "00005"))
     report = audit(tmp_path)
@@ -96,7 +106,9 @@ def test_a_real_finger_in_the_set_is_leakage_and_synthetic_ones_are_none(real_da
     report = audit(main_set, "--identities", 20, "--reference", real)
     assert report["findings"] == []
     assert report["false_matches"][0]["real"] <= report["false_matches"][0]["far"]
-    fullest = max((path for path in real.glob("*/*") if path.is_dir()), key=lambda path: len(list(path.iterdir())))
+    fullest = max(
+        (path for path in real.glob("*/*") if path.is_dir()), key=lambda path: len(list(path.iterdir()))
+    )
     (tmp_path / "copied").mkdir()
     for path in sorted(fullest.iterdir())[:2]:
         cv2.imwrite(str(tmp_path / "copied" / f"{path.stem}.png"), cv2.blur(cv2.imread(str(path), 0), (3, 3)))

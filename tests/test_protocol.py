@@ -19,7 +19,12 @@ def fingers(tmp_path_factory):
 
 def attempt(kind, data, folder, *arguments):
     overridden = [word for word in arguments if word in QUICK[::2]]
-    kept = [word for pair in zip(QUICK[::2], QUICK[1::2], strict=True) if pair[0] not in overridden for word in pair]
+    kept = [
+        word
+        for pair in zip(QUICK[::2], QUICK[1::2], strict=True)
+        if pair[0] not in overridden
+        for word in pair
+    ]
     return run("vein", "protocol", kind, data, "-o", folder, *kept, *arguments)
 
 
@@ -51,7 +56,9 @@ def test_open_set_trains_on_one_half_and_tests_on_the_other(fingers, tmp_path):
     for rate in rates.values():
         assert rate["eer"]["value"] == pytest.approx(sum(rate["eer_of_seeds"]) / len(rate["eer_of_seeds"]))
     changes = {(one["arm"], one["against"]): one["aligned"]["eer_change"] for one in trial["comparisons"]}
-    assert {("synthetic + real", "real"), ("paper preset", "synthetic"), ("synthetic + real", "lbp")} < set(changes)
+    assert {("synthetic + real", "real"), ("paper preset", "synthetic"), ("synthetic + real", "lbp")} < set(
+        changes
+    )
     for (arm, against), change in changes.items():
         assert change["value"] == pytest.approx(rates[arm]["eer"]["value"] - rates[against]["eer"]["value"])
         assert change["low"] <= change["high"]
@@ -139,7 +146,9 @@ def test_subgroups_come_from_a_csv_and_stay_text(fingers, tmp_path, text):
         ("ablation", ["--set", "icdgperturb.nonsense=1"], "no property"),
     ],
 )
-def test_what_cannot_work_is_refused_before_training(fingers, tmp_path, monkeypatch, kind, arguments, message):
+def test_what_cannot_work_is_refused_before_training(
+    fingers, tmp_path, monkeypatch, kind, arguments, message
+):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.csv").write_text("".join(CLEAN.splitlines(keepends=True)[:-1]))
     result = attempt(kind, fingers, tmp_path / "out", *arguments)

@@ -13,7 +13,11 @@ def framing_of(folder):
     """The fingers' mean share of the frame, and the middle of that as shares of its sides."""
     masks = np.mean([sample.image("shape_masks") > 0 for sample in samples(folder)], axis=0)
     y, x = np.indices(masks.shape)
-    return masks.mean(), np.average(x, weights=masks) / masks.shape[1], np.average(y, weights=masks) / masks.shape[0]
+    return (
+        masks.mean(),
+        np.average(x, weights=masks) / masks.shape[1],
+        np.average(y, weights=masks) / masks.shape[0],
+    )
 
 
 @pytest.mark.parametrize(
