@@ -15,7 +15,8 @@ constexpr JsonFormat kFormat{"gst-vein-audit", 1, "a report from `vein audit`"};
 constexpr const char* kPageFile = "report.html";
 
 struct Request {
-  RoiSource source;
+  // An error in the ROI would make two copies of a finger differ.
+  RoiSource source{.extraction = {.misalignment = 0}};
   std::string reference;
   std::string trained_on;
   std::string matcher = kShipped;

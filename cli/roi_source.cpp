@@ -34,7 +34,9 @@ dataset::Reader RoiSource::open() {
 }
 
 RoiSource RoiSource::other(const std::string& place) const {
-  RoiSource source{{.skip_damaged = reader.skip_damaged}, {.normalise = extraction.normalise}, threads};
+  RoiSource source{{.skip_damaged = reader.skip_damaged},
+                   {.normalise = extraction.normalise, .misalignment = extraction.misalignment},
+                   threads};
   const bool is_list = dataset::lower_case(dataset::as_text(place)).ends_with(".csv");
   (is_list ? source.reader.catalogue.list : source.reader.catalogue.location) = place;
   return source;

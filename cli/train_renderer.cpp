@@ -31,7 +31,7 @@ void train(Request& request) {
 
   std::optional<render::Model> start;
   if (!request.from.empty()) start = render::load_model(request.from);
-  capture::Captures captures = capture::read_captures(request.data, render::kMostCaptures);
+  const capture::Captures captures = capture::read_captures(request.data, render::kMostCaptures);
   fmt::print(stderr, "Training on {} of the {} images in {}\n", captures.fingers.size(), captures.images,
              request.data);
   report_skipped(captures.unreadable, "cannot be read");
@@ -50,7 +50,7 @@ void train(Request& request) {
                             loss.joint, loss.vein));
       return !interrupted();
     };
-    finished = render::train_renderer(request.settings, std::move(captures.fingers), start, files, observe);
+    finished = render::train_renderer(request.settings, captures.fingers, start, files, observe);
   }
   if (!finished) stop_interrupted();
   fmt::print("Wrote {}; sample sheets are in {}\n", files.model.string(), files.sheets.string());

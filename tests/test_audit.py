@@ -79,15 +79,8 @@ def test_planted_faults_are_found_and_counted(tmp_path):
     for y in annotation.iter("y"):
         y.text = str(float(y.text) + 40)
     annotation.write(path)
-    for path in list(tmp_path.glob("*/00004/*")):
-        shutil.copy(
-            path,
-            str(path)
-            .replace("00004", "00005")
-            .replace(str(tmp_path).replace("00004", "00005"), str(tmp_path)),
-        )
-    for path in tmp_path.glob("annotations/00005/*"):
-        path.write_text(path.read_text().replace("00004", "00005"))
+    for path in tmp_path.glob("*/00004/*"):
+        shutil.copy(path, path.parent.with_name("00005") / path.name.replace("00004", "00005"))
     report = audit(tmp_path)
     counts = {kind: finding.get("count") for kind, finding in findings(report).items()}
     assert counts == {

@@ -48,3 +48,13 @@ def test_size_framing_and_backdrop_are_learnt_and_no_finger_is_stored(tmp_path, 
 
 def test_a_model_of_the_look_alone_has_no_backdrop(tmp_path):
     assert "no backdrop" in refusal("vein", "generate", tmp_path, "--set", "raganrender.backdrop=true")
+
+
+def test_an_upright_finger_has_the_look_of_a_lying_one(tmp_path):
+    common = ["--identities", 1, "--samples", 1, *AT_REST]
+    generate(tmp_path / "lying", *common)
+    generate(tmp_path / "up", *common, "--width", 300, "--height", 600, "--set", "veintopologysrc.turn=90")
+    lying, upright = (
+        cv2.blur(samples(tmp_path / name)[0].image("raw_images"), (5, 5)) for name in ["lying", "up"]
+    )
+    assert np.abs(np.rot90(lying).astype(int) - upright).max() <= 8

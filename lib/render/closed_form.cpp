@@ -62,8 +62,10 @@ ClosedForm closed_form(const topology::PosedFinger& finger, Size size, Random ra
   const float softness = std::max(finger.pixels_per_length() * random.between(0.003F, 0.0045F), 0.8F);
   Plane coverage = make_image(size, Coverage{inside.reader(), softness});
   Plane image = make_image(size, Transmit{coverage.view(), light.reader(), absorbed.reader()});
+  const Point axis = finger.landmarks().distal_joint - finger.landmarks().proximal_joint;
   return {std::move(image), std::move(coverage),
-          make_image(grid, Joints{finger.anatomy(), surface.along.view(), surface.inside.view()}), cell};
+          make_image(grid, Joints{finger.anatomy(), surface.along.view(), surface.inside.view()}), cell,
+          static_cast<int>(std::lround(std::atan2(-axis.y, axis.x) / radians(90)))};
 }
 
 }  // namespace vein::render

@@ -28,6 +28,7 @@ struct ClosedForm {
   Plane finger;
   Plane joints;  // on the grid
   int cell;
+  int quarter_turns = 0;  // from the right to where the tip points, anticlockwise
 
   Grey picture() const;
 };

@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include <ATen/ops/from_blob.h>
+#include <ATen/ops/replication_pad2d.h>
 #include <c10/core/InferenceMode.h>
 
 #include <cstring>
@@ -27,6 +28,20 @@ Plane generator_input(const ClosedForm& input, int cell) {
     out(3 * x + 2, y) = joints(x, y);
   });
   return channels;
+}
+
+// A generator that is fitted to a scanner learns the ends of its frame as ripples this near the edge of its
+// input.
+constexpr int kRippleCells = 24;
+
+// A generator knows only fingers that point right. `margin` moves the edge of its input out of view.
+at::Tensor look_of(const Generator& generator, at::Tensor planes, int quarter_turns, int margin) {
+  if (quarter_turns != 0) planes = planes.rot90(-quarter_turns, {2, 3});
+  if (margin > 0) planes = at::replication_pad2d(planes, {margin, margin, margin, margin});
+  const at::Tensor look = generator.look(planes)
+                              .slice(2, margin, planes.size(2) - margin)
+                              .slice(3, margin, planes.size(3) - margin);
+  return (quarter_turns != 0 ? look.rot90(quarter_turns, {2, 3}) : look).contiguous();
 }
 
 }  // namespace
@@ -84,7 +99,8 @@ Grey Renderer::restyle(const ClosedForm& input, const Random& random, const Grey
 
   Plane channels = generator_input(input, cell);
   const at::Tensor tensor = at::from_blob(channels.view().data, {1, grid.height, grid.width, 3}, at::kFloat);
-  const at::Tensor look = generator_->look(tensor.permute({0, 3, 1, 2})).contiguous();
+  const at::Tensor look =
+      look_of(*generator_, tensor.permute({0, 3, 1, 2}), input.quarter_turns, backdrop_ ? kRippleCells : 0);
   const auto upsampled = [&](LookChannel channel) {
     return Upsampled({look[0][channel].const_data_ptr<float>(), grid.width, grid.height, grid.width}, cell,
                      size.width);

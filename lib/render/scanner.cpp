@@ -115,32 +115,6 @@ std::vector<Scanner::Setting> Scanner::settings() const {
   return all;
 }
 
-void hide_rig(FoundFinger& finger) {
-  constexpr float kMostGrain = 3;
-  cv::Mat1b picture = as_mat(finger.picture.view());
-  cv::Mat1b smooth;
-  cv::medianBlur(picture, smooth, 5);
-  const auto beside = [&finger](int x, int y) {
-    const int known = std::clamp(x, finger.first, finger.last);
-    const float outside =
-        std::abs(static_cast<float>(y) - finger.band.centre[known]) - finger.band.half_width[known];
-    return smoothstep(0.005F, 0.025F, outside / finger.width);
-  };
-  std::vector<std::uint8_t> levels;
-  for (int i = 0; std::cmp_less(i, picture.total()); ++i) {
-    if (beside(i % picture.cols, i / picture.cols) == 1) levels.push_back(picture(i));
-  }
-  if (levels.empty()) return;
-  const float level = quantile(levels, 0.5);
-  for (int y = 0; y < picture.rows; ++y) {
-    for (int x = 0; x < picture.cols; ++x) {
-      const float own = picture(y, x);
-      picture(y, x) = to_grey(mix(
-          own, level + limit(own - static_cast<float>(smooth(y, x)), -kMostGrain, kMostGrain), beside(x, y)));
-    }
-  }
-}
-
 Scanner measure_scanner(const std::vector<FoundFinger>& all) {
   const Fingers fingers = of_usual_kind(all);
   const bool stands = upright(*fingers.front());

@@ -35,8 +35,4 @@ struct Scanner {
 // From the captures of the most frequent size.
 Scanner measure_scanner(const std::vector<capture::FoundFinger>& fingers);
 
-// Levels out what lies beside the finger, and keeps its grain. The generator cannot draw lamps or walls
-// there, and would try to with ripples along the finger's edge.
-void hide_rig(capture::FoundFinger& finger);
-
 }  // namespace vein::render

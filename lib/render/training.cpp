@@ -64,7 +64,7 @@ TrainingFiles::TrainingFiles(const fs::path& model_path)
 
       sheets(fs::path(model_path) += "-sheets") {}
 
-bool train_renderer(TrainingSettings settings, std::vector<capture::FoundFinger> fingers,
+bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundFinger>& fingers,
                     const std::optional<Model>& start, const TrainingFiles& files,
                     const TrainingObserver& observer) {
   check_ranges(settings.properties());
@@ -72,11 +72,6 @@ bool train_renderer(TrainingSettings settings, std::vector<capture::FoundFinger>
   settings.rate = settings.rate_in_use();
   const LocalThreads threads(threads_for(settings.threads));
   const json run = describe_run(settings, fingers, start);
-  std::optional<Scanner> scanner;
-  if (!settings.look_only) {
-    scanner = measure_scanner(fingers);
-    std::ranges::for_each(fingers, hide_rig);
-  }
   Gan gan(settings, start);
   const Checkpoints checkpoints(kCheckpointFormat, files.model, run);
   int step = 0;
@@ -101,7 +96,7 @@ bool train_renderer(TrainingSettings settings, std::vector<capture::FoundFinger>
   }
   Model model = gan.model();
   model.training = run.dump();
-  model.scanner = std::move(scanner);
+  if (!settings.look_only) model.scanner = measure_scanner(fingers);
   save_file(files.model, encode_model(model));
   return true;
 }

@@ -23,7 +23,7 @@ using TrainingObserver = std::function<bool(int step, const Losses& losses)>;
 
 // Goes on from the checkpoint if there is one, and writes the model at the end. Returns whether it got there.
 // The result does not depend on where it was stopped.
-bool train_renderer(TrainingSettings settings, std::vector<capture::FoundFinger> fingers,
+bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundFinger>& fingers,
                     const std::optional<Model>& start, const TrainingFiles& files,
                     const TrainingObserver& observer);
 

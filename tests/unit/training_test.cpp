@@ -22,6 +22,7 @@ std::string contents(const fs::path& path) { return read_file(path, 1U << 30U); 
 const TrainingObserver kToTheEnd = [](int, const Losses&) { return true; };
 
 TEST(Training, RealAndSyntheticExamplesShowFingersOfOneSize) {
+  const std::vector<capture::FoundFinger> fingers = fake_fingers();
   double real = 0;
   double synthetic = 0;
   for (int i = 0; i < 60; ++i) {
@@ -34,18 +35,18 @@ TEST(Training, RealAndSyntheticExamplesShowFingersOfOneSize) {
 TEST(Training, AResumedRunEqualsAnUnbrokenOne) {
   const TemporaryFolder folder;
   const TrainingSettings settings{.steps = 6, .batch = 1};
+  const std::vector<capture::FoundFinger> fingers = fake_fingers();
   const TrainingFiles whole(folder / "whole");
   const TrainingFiles broken(folder / "broken");
-  ASSERT_TRUE(train_renderer(settings, fake_fingers(), {}, whole, kToTheEnd));
+  ASSERT_TRUE(train_renderer(settings, fingers, {}, whole, kToTheEnd));
   ASSERT_FALSE(
-      train_renderer(settings, fake_fingers(), {}, broken, [](int step, const Losses&) { return step < 3; }));
+      train_renderer(settings, fingers, {}, broken, [](int step, const Losses&) { return step < 3; }));
   EXPECT_FALSE(fs::exists(broken.model));
 
-  EXPECT_CONTAINS(
-      error_of([&] { train_renderer({.steps = 6, .batch = 2}, fake_fingers(), {}, broken, kToTheEnd); }),
-      "batch is 1 there and 2 here");
+  EXPECT_CONTAINS(error_of([&] { train_renderer({.steps = 6, .batch = 2}, fingers, {}, broken, kToTheEnd); }),
+                  "batch is 1 there and 2 here");
   std::vector<int> steps;
-  ASSERT_TRUE(train_renderer(settings, fake_fingers(), {}, broken, [&](int step, const Losses&) {
+  ASSERT_TRUE(train_renderer(settings, fingers, {}, broken, [&](int step, const Losses&) {
     steps.push_back(step);
     return true;
   }));
@@ -63,6 +64,7 @@ TEST(Training, AFileThatIsAlreadyThereIsKept) {
 }
 
 TEST(Training, EveryNetworkLearnsInBothSizes) {
+  const std::vector<capture::FoundFinger> fingers = fake_fingers();
   std::vector<Example> real;
   std::vector<Example> synthetic;
   real.push_back(real_example(fingers[0], Random(1)));
@@ -80,6 +82,7 @@ TEST(Training, EveryNetworkLearnsInBothSizes) {
 }
 
 TEST(Training, FromAnySeedVeinsStayDarkTheBackgroundStaysBlackAndGrainIsLearnt) {
+  const std::vector<capture::FoundFinger> fingers = fake_fingers();
   const Sample sample = grown_frame(0).sample;
   const cv::Mat maps = as_mat(sample.labels.value().maps().view());
   const auto grain = [&](const Model& model) {
@@ -89,7 +92,7 @@ TEST(Training, FromAnySeedVeinsStayDarkTheBackgroundStaysBlackAndGrainIsLearnt) 
   for (int seed = 1; seed <= 3; ++seed) {
     const TemporaryFolder folder;
     const TrainingSettings settings{.steps = 100, .batch = 1, .seed = seed};
-    train_renderer(settings, fake_fingers(), {}, TrainingFiles(folder / "m"), kToTheEnd);
+    train_renderer(settings, fingers, {}, TrainingFiles(folder / "m"), kToTheEnd);
     const Model model = decode_model(contents(folder / "m"), "m");
     const Grey picture = Renderer(model).render(sample, {}).picture;
     EXPECT_GT(vein_contrast(picture, sample),
