@@ -15,7 +15,9 @@ def mask_offset(stored):
         light = np.log(sample.image("raw_images").astype(np.float32) + 8)
         inside = cv2.erode(sample.image("shape_masks"), np.ones((25, 25), np.uint8)) > 0
         valleys = (cv2.GaussianBlur(light, (0, 0), 4) - cv2.GaussianBlur(light, (0, 0), 1.5)) * inside
-        veins = sample.image("pattern_masks").astype(np.float32)[REACH:-REACH, REACH:-REACH]
+        # A mask that could slide out of that window, or out of the frame, would be pulled inwards.
+        core = cv2.erode(sample.image("shape_masks"), np.ones((35, 35), np.uint8), borderValue=0)
+        veins = (sample.image("pattern_masks") & core).astype(np.float32)[REACH:-REACH, REACH:-REACH]
         scores += cv2.matchTemplate(valleys, veins, cv2.TM_CCORR)
     y, x = np.unravel_index(scores.argmax(), scores.shape)
     if not (0 < x < 2 * REACH and 0 < y < 2 * REACH):

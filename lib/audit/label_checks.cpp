@@ -34,13 +34,20 @@ cv::Mat1d match_veins_to(const Grey& picture, const Grey& maps) {
   cv::Mat1f wide;
   cv::GaussianBlur(light, wide, {0, 0}, 4);
   cv::GaussianBlur(light, light, {0, 0}, 1.5);
-  cv::Mat1b inside;
-  cv::erode(as_mat(mask_of(maps, kFinger).view()), inside, cv::Mat1b::ones(2 * kReach + 1, 2 * kReach + 1));
+  const auto inside_by = [finger = mask_of(maps, kFinger)](int pixels) {
+    cv::Mat1b inside;
+    cv::erode(as_mat(finger.view()), inside, cv::Mat1b::ones(2 * pixels + 1, 2 * pixels + 1), {-1, -1}, 1,
+              cv::BORDER_CONSTANT, 0);
+    return inside;
+  };
   cv::Mat1f valleys = wide - light;
-  valleys.setTo(0, inside == 0);
+  valleys.setTo(0, inside_by(9) == 0);
+  // A mask that could slide out of that window would be pulled inwards.
+  const Grey mask = mask_of(maps, kVein);
+  const cv::Mat1f veins = cv::Mat(as_mat(mask.view()) & inside_by(17));
   cv::copyMakeBorder(valleys, valleys, kReach, kReach, kReach, kReach, cv::BORDER_CONSTANT);
   cv::Mat1f scores;
-  cv::matchTemplate(valleys, cv::Mat1f(as_mat(mask_of(maps, kVein).view())), scores, cv::TM_CCORR);
+  cv::matchTemplate(valleys, veins, scores, cv::TM_CCORR);
   // Whole numbers add up to the same in any order.
   return cv::Mat1d(cv::Mat1i(scores));
 }
@@ -125,7 +132,7 @@ void LabelChecks::add(const LabelChecks& others) {
 }
 
 std::optional<Point> LabelChecks::vein_offset() const {
-  if (vein_match_.empty()) return std::nullopt;
+  if (vein_match_.empty() || cv::countNonZero(vein_match_) == 0) return std::nullopt;
   cv::Point best;
   cv::minMaxLoc(vein_match_, nullptr, nullptr, nullptr, &best);
   // The top of the parabola through the best shift and its neighbours.
@@ -160,7 +167,8 @@ Findings LabelChecks::findings() const {
   if (all.count(kUnlabelled) == samples_) all.remove(kUnlabelled);
   const auto samples_with = [this](unsigned mask, unsigned flags, bool and_others = false) {
     std::size_t total = 0;
-    for (const auto& [set, count] : flag_sets_) total += (set & mask) == flags && (!and_others || set != flags) ? count : 0;
+    for (const auto& [set, count] : flag_sets_)
+      total += (set & mask) == flags && (!and_others || set != flags) ? count : 0;
     return total;
   };
   for (std::size_t i = 0; i < kOperatorFlags.size(); ++i) {
@@ -172,7 +180,9 @@ Findings LabelChecks::findings() const {
       const unsigned both = one | 1U << j;
       const std::size_t on = samples_with(both, both, true);
       const std::size_t off = samples_with(both, 0, true);
-      if (std::min(on, off) < kBeyondChance || samples_with(both, one, true) + samples_with(both, 1U << j, true) > 0) continue;
+      if (std::min(on, off) < kBeyondChance ||
+          samples_with(both, one, true) + samples_with(both, 1U << j, true) > 0)
+        continue;
       all.add_general(
           fmt::format("{}-flag-repeats-{}", kOperatorFlags.at(i).second, kOperatorFlags.at(j).second),
           fmt::format("{} repeats {} in every sample that has another operator", kOperatorFlags.at(i).first,

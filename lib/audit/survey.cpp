@@ -30,7 +30,7 @@ struct Reading {
   Vector aligned_vector;
   std::optional<Grey> roi;
   std::optional<Frame> shown;
- bool normalised_before = false;
+  bool normalised_before = false;
 };
 
 float cosine(const Vector& a, const Vector& b) {
@@ -100,8 +100,11 @@ class Pass {
     }
     if (reading.roi) survey_.rois.push_back(std::move(*reading.roi));
 
-    if (reading.normalised_before && !std::exchange(noted_normalised_, true)) survey_.notes.push_back(fmt::format("the ROIs of {} are normalised already, which changes their quality figures", dataset::as_text(set_.catalogue().root)));
- if (reading.shown) survey_.shown.push_back(std::move(*reading.shown));
+    if (reading.normalised_before && !std::exchange(noted_normalised_, true))
+      survey_.notes.push_back(
+          fmt::format("the ROIs of {} are normalised already, which changes their quality figures",
+                      dataset::as_text(set_.catalogue().root)));
+    if (reading.shown) survey_.shown.push_back(std::move(*reading.shown));
     if (reading.trace) {
       traces_of_finger_.push_back(*reading.trace);
       vectors_.push_back(std::move(reading.vector));
@@ -166,7 +169,7 @@ class Pass {
   recognise::Recogniser recogniser_;
   recognise::Recogniser aligned_;
   Survey survey_;
- bool noted_normalised_ = false;
+  bool noted_normalised_ = false;
   std::vector<std::vector<recognise::Trace>> traces_;
   std::vector<recognise::Trace> traces_of_finger_;
   std::vector<Vector> vectors_;

@@ -73,7 +73,13 @@ cv::Mat1f glow(const FoundFinger& finger) {
   cv::Mat1f far;
   cv::GaussianBlur(profile, near, {0, 1}, 0.07 * finger.width, 0.1, cv::BORDER_REFLECT);
   cv::GaussianBlur(profile, far, {0, 1}, 0.5 * finger.width, 0.1, cv::BORDER_REFLECT);
-  return near - far;
+  cv::Mat1f stops = near - far;
+  // A fingertip is bright too, but no joint lies this near an end that narrows.
+  const int tip = std::min(static_cast<int>(0.7F * finger.width), stops.cols / 4);
+  const auto narrows_at = [&finger](int x) { return finger.band.half_width[x] < 0.25F * finger.width; };
+  if (narrows_at(finger.first)) stops.colRange(0, tip) -= 1;
+  if (narrows_at(finger.last)) stops.colRange(stops.cols - tip, stops.cols) -= 1;
+  return stops;
 }
 
 // Joints let the most light through: the brightest pair of columns at a likely distance.

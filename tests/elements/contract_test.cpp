@@ -302,9 +302,9 @@ TEST_P(Contract, EveryNumberOutOfRangeIsAnErrorThatNamesIt) {
         G_IS_PARAM_SPEC_INT(spec) || G_IS_PARAM_SPEC_INT64(spec) || G_IS_PARAM_SPEC_DOUBLE(spec);
     if (spec->owner_type != G_OBJECT_TYPE(element.get()) || !number) continue;
     const Launch launch(line({}));
-    gst_util_set_object_arg(G_OBJECT(launch.element("it").get()), spec->name, "-1");
+    gst_util_set_object_arg(G_OBJECT(launch.element("it").get()), spec->name, "-999");
     launch.set_state(GST_STATE_PLAYING);
-    EXPECT_CONTAINS(launch.finish(), fmt::format("{}=-1 is out of range", spec->name));
+    EXPECT_CONTAINS(launch.finish(), fmt::format("{}=-999 is out of range", spec->name));
     ++tried;
   }
   EXPECT_GT(tried, 0);

@@ -73,7 +73,8 @@ TEST(Labels, AFingerThatWasFlippedAndScaledBeforeRenderingMatchesItsMask) {
       kOut);
   for (const Output& output : launch.collect()) {
     const cv::Mat finger = as_mat(output.frame.sample.labels.value().maps().view()) > 0;
-    EXPECT_LT(cv::countNonZero((as_mat(output.frame.picture.view()) > 25) != finger),
+    const cv::Mat picture = as_mat(output.frame.picture.view());
+    EXPECT_LT(cv::countNonZero((picture > 0.4 * cv::mean(picture, finger)[0]) != finger),
               0.03 * cv::countNonZero(finger));
   }
 }

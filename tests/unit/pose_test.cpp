@@ -77,10 +77,21 @@ TEST(Pose, RollingMovesVeinsOverTheSurfaceAndLeavesTheOutline) {
     const Frame frame = perturb::perturb(only<Roll>(), grown_frame(2, index));
     const Labels after = frame.sample.labels.value();
     EXPECT_EQ(largest_difference(mask_of(before.maps(), kFinger), mask_of(after.maps(), kFinger)), 0);
-    // Veins lie about 50 px in front of the axis, on average.
-    const float moved = centroid(mask_of(after.maps(), kVein)).y - centroid(mask_of(before.maps(), kVein)).y;
-    const double expected = 45 * std::sin(radians(drawn(frame, "roll", "angle")));
-    EXPECT_NEAR(moved, expected, 0.6 * std::abs(expected) + 0.1);
+    // A trunk starts at the same node in both. There the half width is 72 to 96 px, and a vein that faces the
+    // camera within 60 degrees lies 0.4 to 0.92 of that in front of the axis.
+    const auto start = [](const Labels& labels) {
+      return dynamic_cast<const topology::PosedFinger&>(*labels.scene()).strokes();
+    };
+    const std::vector<topology::Stroke> from = start(before);
+    const std::vector<topology::Stroke> to = start(after);
+    const auto middle = std::ranges::min_element(from, {}, [](const topology::Stroke& stroke) {
+      return std::abs(stroke.front().on_finger.y) + stroke.front().on_finger.x;
+    });
+    const double ahead = (to[middle - from.begin()].front().at.y - middle->front().at.y) /
+                         std::sin(radians(drawn(frame, "roll", "angle")));
+    EXPECT_GT(ahead, 0.4 * 72);
+    EXPECT_LT(ahead, 0.92 * 96);
+    EXPECT_GT(largest_difference(before.maps(), after.maps()), 0);
   }
 }
 

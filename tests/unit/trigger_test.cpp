@@ -26,9 +26,9 @@ struct Weighted {
   double weight;
 };
 
-// Table I.
+// Table I, but for rolling (docs/method.md).
 constexpr std::array<std::array<Weighted, 4>, 2> kFamilies{{
-    {{{"shift", 0.8}, {"rotate", 0.8}, {"roll", 0.5}, {"scale", 0.5}}},
+    {{{"shift", 0.8}, {"rotate", 0.8}, {"roll", 3}, {"scale", 0.5}}},
     {{{"exposure", 0.3}, {"scatter", 0.8}, {"motion_blur", 0.5}, {"optical_blur", 0.5}}},
 }};
 
@@ -79,7 +79,7 @@ TEST(Trigger, ContinuousParametersAreUniformOverTheRangesOfTableI) {
   for (const auto& [operation, name, low, high] : {std::tuple{"shift", "x", -2.0, 2.0},
                                                    {"shift", "y", -1, 1},
                                                    {"rotate", "angle", -15, 15},
-                                                   {"roll", "angle", -10, 10},
+                                                   {"roll", "angle", -12, 12},
                                                    {"scale", "factor", 0.9, 1.1},
                                                    {"exposure", "stops", -2, 2},
                                                    {"scatter", "beta", 0.05, 0.10},
