@@ -33,7 +33,7 @@ def draw_shade(random: np.random.Generator) -> Plane:
 
 def photograph(shade: Plane, random: np.random.Generator) -> NDArray[np.uint8]:
     centre = (MARGIN + WIDTH / 2, MARGIN + HEIGHT / 2)
-    pose = np.asarray(cv2.getRotationMatrix2D(centre, random.normal(0, 2), 1))
+    pose = np.asarray(cv2.getRotationMatrix2D(centre, random.normal(0, 2), 1), np.float64)
     pose[:, 2] += random.normal(0, (7, 3)) - MARGIN
     light = cv2.resize(random.uniform(70, 170, (2, 4)), (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC)
     picture = light * cv2.warpAffine(shade, pose, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REFLECT)

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "core/error.h"
 #include "decimal.h"
 
 namespace vein::cli {
@@ -79,6 +80,15 @@ int run_program(int argc, char** argv, const std::function<void(const Command&)>
   add(Command(&app));
   CLI11_PARSE(app, argc, argv);
   return 0;
+}
+
+void assign(const Properties& properties, std::vector<std::string> words) try {
+  CLI::App app;
+  Command(&app).options(properties);
+  for (std::string& word : words) word.insert(0, "--");
+  app.parse(words);
+} catch (const CLI::ParseError& error) {
+  throw Error(Error::Kind::settings, "an option after a set's name is not valid: {}", error.what());
 }
 
 void exit_with(int status) { throw CLI::RuntimeError(status); }

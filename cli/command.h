@@ -46,6 +46,9 @@ class Command {
 // Parses the line, and runs the subcommand that `add` gave it. Returns the exit status.
 int run_program(int argc, char** argv, const std::function<void(const Command&)>& add);
 
+// Sets properties from words such as "input=rois". Throws if one is not valid.
+void assign(const Properties& properties, std::vector<std::string> words);
+
 // Ends the program with a status, and no message.
 [[noreturn]] void exit_with(int status);
 

@@ -77,58 +77,67 @@ std::optional<flow::Variations> load(const Request& request, const dataset::Cata
                          samplings.at(static_cast<std::size_t>(request.sampling)), request.samples);
 }
 
+struct Results {
+  json report = kFormat.header();
+  std::map<std::string, std::string> files;
+
+  void add_notes(const std::vector<std::string>& notes) {
+    for (const std::string& note : notes) {
+      if (std::ranges::count(report["notes"], json(note)) == 0) report["notes"].push_back(note);
+    }
+  }
+};
+
+// Scores the judges with these numbers, which take one size of ROI.
+void score(const Request& request, const dataset::Reader& set, const std::vector<Judge>& judges,
+           const std::vector<std::size_t>& numbers, Results& results) {
+  if (numbers.empty()) return;
+  const std::optional<flow::Variations> variations = load(request, set.catalogue());
+  TestSet test =
+      read_test_set(request.source, set, judges[numbers.front()].scorer.size, request.variations != "none");
+  for (const std::size_t i : numbers) {
+    if (const std::optional<recognise::Model>& model = judges[i].model) test.admit(model->seen, model->name);
+  }
+  evaluate::Study& study = test.study;
+  study.variations = variations;
+  study.prepare(request.pairs, request.enrolments);
+  results.report.update({{"fingers", study.fingers()}, {"protocol", study.describe()}});
+  results.add_notes(study.notes());
+  results.add_notes(test.notes);
+
+  Progress progress(std::ssize(numbers), "matchers");
+  for (std::int64_t done = 0; const std::size_t i : numbers) {
+    const auto& [scorer, model] = judges[i];
+    const evaluate::Scores scores = study.score(scorer);
+    json& own = results.report["matchers"][i] = {
+        {"name", scorer.name}, {"conditions", study.rates(scores)}, {"shares", study.shares(scores)}};
+    if (model) own["model"] = dataset::as_text(model->name);
+    if (i == 0) own["sweep"] = study.sweep(scorer);
+    if (!request.output.folder.empty())
+      results.files[fmt::format("scores-{}.csv", scorer.name)] = study.score_table(scores);
+    progress.show(++done, 0);
+  }
+}
+
 void run(Request& request) {
   check_ranges(request.properties());
-  if (request.matchers.empty())
+  if (request.matchers.empty()) {
     std::ranges::transform(evaluate::classical_matchers(), std::back_inserter(request.matchers),
                            &evaluate::Matcher::name);
+  }
   const std::vector<Judge> judges = judges_named(request.matchers, request.source.extraction.normalise);
   request.output.check();
   const dataset::Reader set = request.source.open();
-  const std::optional<flow::Variations> variations = load(request, set.catalogue());
 
-  json report = kFormat.header();
-  report.update({{"layout", set.catalogue().layout},
-                 {"matchers", json(judges.size(), json())},
-                 {"notes", json::array()}});
-  std::map<std::string, std::string> files;
-  // Recognisers come first, so that a test on their own fingers fails at once. They take another size of ROI.
-  for (const bool recognisers : {true, false}) {
-    const auto of_this_kind = [recognisers](const Judge& judge) {
-      return judge.model.has_value() == recognisers;
-    };
-    const auto first = std::ranges::find_if(judges, of_this_kind);
-    if (first == judges.end()) continue;
-    TestSet test = read_test_set(request.source, set, first->scorer.size, request.variations != "none");
-    for (const Judge& judge : judges) {
-      if (recognisers && judge.model) test.admit(judge.model->seen, judge.model->name);
-    }
-    evaluate::Study& study = test.study;
-    study.variations = variations;
-    study.prepare(request.pairs, request.enrolments);
-    report.update({{"fingers", study.fingers()}, {"protocol", study.describe()}});
-    for (const std::vector<std::string>& notes : {study.notes(), test.notes}) {
-      for (const std::string& note : notes) {
-        if (std::ranges::count(report["notes"], json(note)) == 0) report["notes"].push_back(note);
-      }
-    }
-    Progress progress(std::ranges::count_if(judges, of_this_kind), "matchers");
-    for (std::size_t i = 0, done = 0; i < judges.size(); ++i) {
-      if (!of_this_kind(judges[i])) continue;
-      const evaluate::Scorer& scorer = judges[i].scorer;
-      const evaluate::Scores scores = study.score(scorer);
-      json& results = report["matchers"][i] = {
-          {"name", scorer.name}, {"conditions", study.rates(scores)}, {"shares", study.shares(scores)}};
-      if (judges[i].model) results["model"] = dataset::as_text(judges[i].model->name);
-      if (i == 0) results["sweep"] = study.sweep(scorer);
-      if (!request.output.folder.empty())
-        files[fmt::format("scores-{}.csv", scorer.name)] = study.score_table(scores);
-      progress.show(static_cast<std::int64_t>(++done), 0);
-    }
-  }
+  Results results;
+  results.report.update({{"layout", set.catalogue().layout}, {"notes", json::array()}});
+  // Recognisers come first, so that a test on their own fingers fails at once.
+  std::array<std::vector<std::size_t>, 2> kinds;
+  for (std::size_t i = 0; i < judges.size(); ++i) kinds.at(judges[i].model ? 0 : 1).push_back(i);
+  for (const std::vector<std::size_t>& numbers : kinds) score(request, set, judges, numbers, results);
   if (!request.output.folder.empty()) remove_earlier_scores(request.output.folder);
-  files.merge(evaluate::plots_of(report));
-  request.output.write(report, evaluate::tables_of(report), files);
+  results.files.merge(evaluate::plots_of(results.report));
+  request.output.write(results.report, evaluate::tables_of(results.report), results.files);
 }
 
 }  // namespace

@@ -61,7 +61,9 @@ nlohmann::json Examination::results(const Trained& trained, const std::vector<st
   for (std::size_t part = 0; part < real_parts.size(); ++part)
     add_arm(real_parts[part], trained.real_only[part]);
   for (std::size_t i = 0; i < pretrainers.size(); ++i) {
-    admit(trained.synthetic_only[i].front().seen, pretrainers[i]);
+    // Generated fingers are known only now.
+    const recognise::Model& pretrained = trained.synthetic_only[i].front();
+    recognise::check_unseen(pretrained.seen.overlap(test_.traces), pretrained.name, test_.name);
     add_arm(pretrainers[i], trained.synthetic_only[i]);
     if (i > 0) trial_.compare(pretrainers[i], pretrainers[0]);
     for (std::size_t part = 0; part < real_parts.size(); ++part) {

@@ -18,6 +18,8 @@ class Examination {
   // Throws if a model that has seen these could not be tested here. `what` names it.
   void admit(const recognise::Seen& seen, const std::string& what);
 
+  void note(std::string text) { test_.notes.push_back(std::move(text)); }
+
   // The trial's part of the report.
   nlohmann::json results(const Trained& trained, const std::vector<std::string>& pretrainers,
                          const std::vector<std::string>& real_parts);

@@ -85,9 +85,10 @@ TestSet read_test_set(const RoiSource& source, const dataset::Reader& set, Size 
           test.study.add(std::move(roi));
         }
       });
-  if (left_out > 0)
+  if (left_out > 0) {
     test.notes.push_back(fmt::format(
         "{} images are damaged or show no finger, and leaving them out flatters the rates", left_out));
+  }
   return test;
 }
 

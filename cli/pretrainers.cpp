@@ -37,8 +37,8 @@ Pretrainer PretrainerMaker::rival(const std::string& name) const {
     return generating(std::move(paper), "paper preset");
   }
   RoiSource other = source.other(name);
-  return {dataset::as_text(name),
-          [set = other.open(), other, none = empty] { return other.examples(set, none); }};
+  const recognise::Examples examples = other.examples(other.open(), empty);
+  return {dataset::as_text(name), [examples] { return recognise::Examples(examples); }, {}, examples.seen()};
 }
 
 std::vector<Pretrainer> PretrainerMaker::sweep(const std::vector<std::string>& sizes) const {
@@ -46,9 +46,10 @@ std::vector<Pretrainer> PretrainerMaker::sweep(const std::vector<std::string>& s
   std::vector<Pretraining> all;
   for (const std::string& size : sizes) {
     const std::size_t cross = size.find_first_of("xX");
-    if (cross == std::string::npos)
+    if (cross == std::string::npos) {
       throw Error(Error::Kind::settings, "--sizes takes IDENTITIESxSAMPLES, such as 1000x10, and not {:?}",
                   size);
+    }
     all.push_back({count_in(size.substr(0, cross), "--sizes"), count_in(size.substr(cross + 1), "--sizes")});
   }
   if (all.empty()) {
@@ -87,7 +88,9 @@ std::vector<Pretrainer> PretrainerMaker::ablation() const {
     all.push_back(generating(*this, fmt::format("{} alone", name), all_but(name)));
   all.push_back(generating(*this, "exact ROIs", {"veinroi.misalignment=0"}));
   all.push_back(generating(*this, "one light for each finger", {"raganrender.lighting=identity"}));
-  all.push_back(generating(*this, "closed form", {fmt::format("raganrender.model={}", render::kNoModel)}));
+  all.push_back(
+      generating(*this, "closed form",
+                 {fmt::format("raganrender.model={}", render::kNoModel), "raganrender.backdrop=false"}));
   return all;
 }
 

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "core/shipped.h"
 #include "dataset/text.h"
 #include "evaluate/split.h"
 #include "evaluate/trial_report.h"
@@ -6,6 +7,7 @@
 #include "interrupt.h"
 #include "network/threads.h"
 #include "pretrainers.h"
+#include "render/model.h"
 #include "report_files.h"
 
 namespace vein::cli {
@@ -27,7 +29,7 @@ constexpr std::array<std::pair<const char*, const char*>, 6> kKinds{{
 }};
 
 struct Request {
-  Kind kind;
+  Kind kind = Kind::open_set;
   RoiSource source;
   Synthesis synthesis;
   Pretraining synthetic;
@@ -59,6 +61,7 @@ struct Request {
 
 evaluate::Split split_of(const Request& request, const dataset::Reader& set) {
   std::vector<int> counts;
+  counts.reserve(request.counts.size());
   for (const std::string& text : request.counts) counts.push_back(count_in(text, "--counts"));
   if (request.kind == Kind::identities) return evaluate::limited_fingers(set, counts);
   if (request.kind == Kind::shots) return evaluate::few_shots(set, counts);
@@ -70,7 +73,7 @@ evaluate::Split split_of(const Request& request, const dataset::Reader& set) {
 
 std::vector<Pretrainer> pretrainers_of(const Request& request, const PretrainerMaker& maker,
                                        const std::optional<recognise::Model>& from) {
-  std::vector<Pretrainer> all{from ? Pretrainer{"pretrained", {}, from} : maker.plain()};
+  std::vector<Pretrainer> all{from ? Pretrainer{"pretrained", {}, from, from->seen} : maker.plain()};
   if (request.kind == Kind::sweep) all = maker.sweep(request.sizes);
   if (request.kind == Kind::ablation) all = maker.ablation();
   for (const std::string& name : std::set(request.rivals.begin(), request.rivals.end()))
@@ -116,7 +119,10 @@ void run(Request& request) {
                               {"images", examples.pictures().size()}});
   }
   for (std::size_t i = 0; i < examinations.size(); ++i) {
-    if (from) examinations[i].admit(from->seen, from->name);
+    for (const Pretrainer& one : pretrainers)
+      examinations[i].admit(one.seen, one.model ? one.model->name : "pretrained on " + one.name);
+    if (request.synthesis.model != kShipped && request.synthesis.model != render::kNoModel)
+      examinations[i].note("if the renderer was fitted on captures of these fingers, the results flatter it");
     if (i > 0 || !split.by_image) examinations[i].admit(real_parts.back().seen(), "of this protocol");
   }
 
@@ -128,6 +134,13 @@ void run(Request& request) {
   report.update({{"protocol", kKinds.at(static_cast<std::size_t>(request.kind)).first},
                  {"seeds", request.seeds},
                  {"settings", settings_of(request.properties())}});
+  report["settings"].update(settings_of(source.extraction.properties()));
+  if (from) {
+    report["from"] = dataset::as_text(request.from);
+  } else {
+    for (const auto& [element, property, value] : request.synthesis.assignments("veinroi"))
+      report["generator"][element + "." + property] = dataset::as_text(value);
+  }
   request.output.claim_folder();
   catch_interrupts();
   const Trained trained = workshop.train(pretrainers, real_parts);
@@ -137,7 +150,8 @@ void run(Request& request) {
 }
 
 void add_kind(const Command& parent, Kind kind) {
-  auto request = std::make_shared<Request>(kind);
+  auto request = std::make_shared<Request>();
+  request->kind = kind;
   const auto& [name, help] = kKinds.at(static_cast<std::size_t>(kind));
   const Command command = parent.subcommand(name, help);
   request->source.add_to(command);
@@ -150,9 +164,10 @@ void add_kind(const Command& parent, Kind kind) {
                 "Matchers or recognisers to compare with, as in `vein evaluate`");
   if (kind == Kind::identities || kind == Kind::shots)
     command.names("--counts", &request->counts, "The numbers to train on, with commas between");
-  if (kind == Kind::sweep)
+  if (kind == Kind::sweep) {
     command.names("--sizes", &request->sizes,
                   "IDENTITIESxSAMPLES, with commas between; the others are compared with the first");
+  }
   command.options(request->properties() + request->output.properties());
   if (kind != Kind::sweep && kind != Kind::ablation) {
     command.text("--from", &request->from,

@@ -24,21 +24,36 @@ void RoiSource::add_to(const Command& command, const std::vector<std::string_vie
   command.group("Reading the data").options(used);
 }
 
-dataset::Reader RoiSource::open() {
+dataset::Reader RoiSource::open() try {
   check_ranges(options());
   threads = threads_for(threads);
   if (!given()) throw Error(Error::Kind::settings, "give a folder as DATA, or --list");
   dataset::Reader set(reader);
   fmt::print(stderr, "{}: {}\n", set.catalogue().root.string(), set.catalogue().summary());
   return set;
+} catch (const Error& error) {
+  throw Error(error.kind(), "{}{}", error.what(), error.kind() == Error::Kind::settings ? hint : "");
 }
 
-RoiSource RoiSource::other(const std::string& place) const {
+RoiSource RoiSource::other(std::string place) const {
+  const dataset::Pattern last_option(",([a-z-]+=(?:(?!,[a-z-]+=).)*)$");
+  std::vector<std::string> words;
+  for (std::error_code ignored; !fs::exists(place, ignored);) {
+    const std::string text = dataset::as_text(place);
+    const std::optional<dataset::Pattern::Match> match = last_option.search(text);
+    if (!match) break;
+    words.push_back((*match)[1]);
+    place.resize(std::min(place.rfind("," + words.back()), place.size() - 1));
+  }
   RoiSource source{{.skip_damaged = reader.skip_damaged},
                    {.normalise = extraction.normalise, .misalignment = extraction.misalignment},
                    threads};
   const bool is_list = dataset::lower_case(dataset::as_text(place)).ends_with(".csv");
   (is_list ? source.reader.catalogue.list : source.reader.catalogue.location) = place;
+  assign(source.options(), words);
+  source.extraction.normalise = extraction.normalise;
+  source.hint =
+      fmt::format(". For this set, options follow its name, as in {},layout=folders,input=rois", place);
   return source;
 }
 
@@ -75,8 +90,8 @@ std::size_t RoiSource::read(const dataset::Reader& set, Size size,
   }
   if (kept == 0) {
     throw Error(Error::Kind::input,
-                "found no finger in any of the {} images. If they are ROIs already, pass --input rois",
-                set.size());
+                "found no finger in any of the {} images. If they are ROIs already, pass --input rois{}",
+                set.size(), hint);
   }
   return set.size() - kept;
 }

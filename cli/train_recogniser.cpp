@@ -48,9 +48,10 @@ recognise::Examples gather(Request& request, recognise::Examples examples) {
 
 void train(Request& request) {
   check_ranges(request.properties() + request.counts.properties() + request.source.options());
-  if (request.source.given() + request.synthetic + !request.pipeline.empty() != 1)
+  if (request.source.given() + request.synthetic + !request.pipeline.empty() != 1) {
     throw Error(Error::Kind::settings,
                 "give one thing to train on: a folder as DATA, --synthetic or --pipeline");
+  }
   Checkpoints::check_output(request.output);
   keep_freed_tensors();
   std::optional<recognise::Model> start;
@@ -90,6 +91,11 @@ void add_train_recogniser(const Command& parent) {
   command.text("-o,--output", &request->output, "The model to write (.safetensors)", true);
   command.options(request->properties());
   command.excludes("--from", "--depth");
+  for (const Property& reading : request->source.options()) {
+    const std::string name = std::string("--") + reading.name;
+    if (name == "--threads" || name == "--normalise") continue;
+    for (const char* source : {"--synthetic", "--pipeline"}) command.excludes(source, name.c_str());
+  }
   const Command generating = command.group("With --synthetic");
   generating.options(request->counts.properties());
   request->synthesis.add_to(generating);

@@ -107,10 +107,11 @@ Trained Workshop::train(const std::vector<Pretrainer>& pretrainers,
   run_jobs(std::exchange(jobs, {}), folder, threads);
 
   for (std::size_t i = 0; i < pretrainers.size(); ++i) {
-    for (std::size_t part = 0; part < real_parts.size(); ++part)
+    for (std::size_t part = 0; part < real_parts.size(); ++part) {
       add(
           tuning.for_tuning(real_parts[part]), [&, part] { return real_parts[part]; },
           &trained.synthetic_only[i], trained.tuned[i][part]);
+    }
   }
   run_jobs(std::move(jobs), folder, threads);
   return trained;

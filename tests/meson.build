@@ -19,6 +19,7 @@ scalar_flow = declare_dependency(
 unit_tests = executable(
   'unit_tests',
   files(
+    'unit/attributes_test.cpp',
     'unit/audit_test.cpp',
     'unit/capture_test.cpp',
     'unit/core_test.cpp',

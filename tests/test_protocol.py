@@ -154,3 +154,24 @@ def test_what_cannot_work_is_refused_before_training(
     result = attempt(kind, fingers, tmp_path / "out", *arguments)
     assert (result.returncode, (tmp_path / "out").exists()) == (1, False)
     assert message in result.stderr
+
+
+def test_another_set_takes_its_own_reading_options(fingers, captures, tmp_path):
+    report = protocol("open-set", fingers, tmp_path, "--test", f"{captures},identities=3,input=rois")
+    assert [trial["test"]["fingers"] for trial in report["trials"]] == [4, 3]
+    assert "not valid" in attempt("open-set", fingers, tmp_path, "--test", f"{captures},input=maybe").stderr
+
+
+def test_a_rival_that_holds_test_fingers_is_refused_before_training(fingers, tmp_path):
+    assert (
+        "trained on 4 of the fingers"
+        in attempt("open-set", fingers, tmp_path / "out", "--rival", fingers).stderr
+    )
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_ablation_takes_a_fitted_renderer(fingers, captures, tmp_path):
+    succeed("vein", "train", "renderer", captures, "--steps", 1, "-o", tmp_path / "m")
+    report = protocol("ablation", fingers, tmp_path / "out", "--model", tmp_path / "m")
+    assert "closed form" in arms(report)
+    assert report["generator"]["raganrender.backdrop"] == "true"

@@ -136,3 +136,32 @@ def test_what_cannot_be_trained_on_is_refused(tmp_path, arguments, message):
     result = run("vein", "train", "recogniser", *arguments, "-o", tmp_path / "m")
     assert (result.returncode, list(tmp_path.iterdir())) == (1, [])
     assert message in result.stderr
+
+
+def test_synthetic_training_files_are_known_without_their_annotations(tmp_path):
+    generate(tmp_path / "set", "--identities", 2, "--samples", 2)
+    shutil.copytree(tmp_path / "set/raw_images", tmp_path / "plain")
+    for trained, tested in [("set", "plain"), ("plain", "set")]:
+        train(tmp_path / trained, *QUICK, "-o", tmp_path / f"{trained}.model")
+        assert (
+            "trained on 2 of the fingers" in evaluate(tmp_path / tested, tmp_path / f"{trained}.model").stderr
+        )
+
+
+def test_other_shots_of_a_public_set_are_refused_or_noted_however_they_are_read(real_data, tmp_path):
+    for name, shots in [("a", "[12]"), ("b", "[34]")]:
+        (tmp_path / name).mkdir()
+        for path in (real_data / "chen590").glob(f"*-{shots}-1.bmp"):
+            shutil.copy(path, tmp_path / name)
+    train(tmp_path / "a", *QUICK, "-o", tmp_path / "m")
+    assert "layout of a public set" in evaluate(tmp_path / "b", tmp_path / "m").stderr
+    result = evaluate(tmp_path / "b", tmp_path / "m", "--pattern", r"(?<subject>\d+)-(?<finger>\d)-\d-1")
+    assert "under the names of 4 fingers" in " ".join(json.loads(result.stdout)["notes"])
+
+
+@pytest.mark.parametrize("source", [["--synthetic"], ["--pipeline", "veintopologysrc ! raganrender"]])
+def test_options_that_choose_images_are_never_ignored(tmp_path, source):
+    assert (
+        "excludes"
+        in run("vein", "train", "recogniser", *source, "--identities", 2, "-o", tmp_path / "m").stderr
+    )

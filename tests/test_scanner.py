@@ -58,3 +58,22 @@ def test_an_upright_finger_has_the_look_of_a_lying_one(tmp_path):
         cv2.blur(samples(tmp_path / name)[0].image("raw_images"), (5, 5)) for name in ["lying", "up"]
     )
     assert np.abs(np.rot90(lying).astype(int) - upright).max() <= 8
+
+
+def test_the_veins_of_a_neighbouring_finger_are_not_stored(tmp_path):
+    frame = ["--framing", "crossing", "--width", 480, "--height", 480]
+    generate(tmp_path / "scanner", "--identities", 6, "--samples", 1, *frame, *AT_REST)
+    neighbour = np.full((70, 480), 70, np.uint8)
+    veins = np.zeros_like(neighbour)
+    for start, end in [((0, 20), (480, 45)), ((100, 55), (300, 10))]:
+        cv2.line(veins, start, end, 1, 9)
+    neighbour[veins > 0] = 45
+    for path in tmp_path.glob("scanner/raw_images/*/*.png"):
+        picture = cv2.imread(str(path), 0)
+        picture[:70] = cv2.blur(neighbour, (3, 3))
+        cv2.imwrite(str(path), picture)
+    succeed("vein", "train", "renderer", tmp_path / "scanner", "--steps", 1, "-o", tmp_path / "m")
+    stored = load_file(tmp_path / "m")["backdrop"][:60]
+    assert 45 <= stored.mean() <= 70
+    beside = (cv2.dilate(veins, np.ones((15, 15))) > veins)[:60]
+    assert stored[veins[:60] > 0].mean() == pytest.approx(stored[beside].mean(), abs=2)

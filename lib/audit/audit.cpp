@@ -42,9 +42,10 @@ json identities_of(const Survey& set, const Cosines& impostors, Findings& findin
     if (std::ranges::all_of(unique, [&](std::size_t other) { return scores[other] < kRadius; }))
       unique.push_back(finger);
     const auto twin = std::ranges::find_if(earlier, [](float score) { return score >= kSameFinger; });
-    if (twin != earlier.end())
+    if (twin != earlier.end()) {
       findings.add("duplicate-identities", "Fingers that look the same as an earlier one",
                    fmt::format("{} and {}", set.fingers[twin - earlier.begin()], set.fingers[finger]));
+    }
   });
   return {{"uniqueness", Share{std::ssize(unique), std::ssize(set.centres)}.value()},
           {"distinct_pairs", distinct.value()},
@@ -106,16 +107,18 @@ json leakage_of(const Survey& data, const Survey& real, const Cosines& unrelated
     results["matches"].push_back({{"threshold", threshold},
                                   {"data", meeting.scores.share_from(threshold)},
                                   {"unrelated", unrelated.share_from(threshold)}});
-    if (exceeds(meeting.scores, threshold, std::max<double>(unrelated.share_from(threshold), row["far"])))
+    if (exceeds(meeting.scores, threshold, std::max<double>(unrelated.share_from(threshold), row["far"]))) {
       findings.add_general(
           "leakage-rate",
           "The set's fingers match the real ones more than twice as often as unrelated real fingers do");
+    }
   }
   for (const auto& [own, match] : meeting.nearest) {
     if (match.first >= std::max(usual_genuine, unrelated.total() > 0 ? unrelated.threshold_for(0) : 0) ||
-        match.first >= kSameFinger)
+        match.first >= kSameFinger) {
       findings.add("leakage", "Fingers that are as like a real finger as its own images usually are",
                    fmt::format("{} and the real {}", data.fingers[own], real.fingers[match.second]));
+    }
   }
   return results;
 }
@@ -129,9 +132,10 @@ json false_matches(const Cosines& data, const Cosines& real, Findings& findings)
                     {"threshold", threshold},
                     {"real", real.share_from(threshold)},
                     {"data", data.share_from(threshold)}});
-    if (exceeds(data, threshold, far))
+    if (exceeds(data, threshold, far)) {
       findings.add_general("false-matches",
                            "The set's fingers match each other more than twice as often as the real ones do");
+    }
   }
   return rows;
 }
@@ -159,16 +163,18 @@ json Audit::results() const {
     results["reference"]["findings"] = of_reference.to_json();
     for (const std::string& note : real->notes) results["notes"].push_back(note);
     results["false_matches"] = false_matches(impostors, real_impostors, findings);
-    if (results["false_matches"].empty())
+    if (results["false_matches"].empty()) {
       results["notes"].push_back(
           "the real fingers give under 1,000 impostor pairs, too few to set a threshold");
+    }
 
     const Survey& seen = trained_on ? *trained_on : *real;
     const bool apart = &seen != &*real && !share_pictures(seen, *real);
-    if (data.samples.size() > 0 && seen.samples.size() > 0)
+    if (data.samples.size() > 0 && seen.samples.size() > 0) {
       results["leakage"] =
           leakage_of(data, seen, apart ? Meeting(*real, seen).scores : impostors_among(seen.samples),
                      results["false_matches"], findings);
+    }
     if (results.contains("leakage")) results["leakage"]["unrelated"] = apart ? real->name : seen.name;
   }
   results["findings"] = findings.to_json();

@@ -36,9 +36,10 @@ nlohmann::json Findings::to_json() const {
   for (const auto& [kind, finding] : kinds_) {
     nlohmann::json& entry = list.emplace_back(
         nlohmann::json{{"kind", kind}, {"message", finding.message}, {"examples", finding.examples}});
-    if (finding.count > 0)
+    if (finding.count > 0) {
       entry.update(
           {{"count", finding.count}, {"message", fmt::format("{}: {}", finding.message, finding.count)}});
+    }
   }
   return list;
 }

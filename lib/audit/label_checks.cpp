@@ -7,6 +7,7 @@
 #include <pugixml.hpp>
 
 #include "core/opencv.h"
+#include "core/quantile.h"
 #include "dataset/annotation.h"
 
 namespace vein::audit {
@@ -90,9 +91,10 @@ void LabelChecks::check_annotation(const std::string& xml, Size size, const std:
     });
     if (set && !moved)
       findings_.add(idle_kind(i), fmt::format("Samples whose {} is true though its value is 0", flag), where);
-    if (moved && !set)
+    if (moved && !set) {
       findings_.add(fmt::format("{}-value-without-flag", name),
                     fmt::format("Samples whose {} is false though it has a value", flag), where);
+    }
   }
   ++flag_sets_[flags];
 
@@ -115,9 +117,10 @@ void LabelChecks::add(const Frame& frame, const std::optional<std::string>& anno
     findings_.add(kUnlabelled, "Samples that lack the annotation or the masks that others have", where);
     return;
   }
-  if (joint_is_astray(*sample.labels))
+  if (joint_is_astray(*sample.labels)) {
     findings_.add("landmarks-off-finger",
                   "Samples with a joint landmark far from the middle of the finger mask", where);
+  }
   if (!match_veins || sample.content == Content::maps) return;
   const cv::Mat1d match = match_veins_to(frame.picture, sample.labels->maps());
   vein_match_ = vein_match_.empty() ? match : cv::Mat1d(vein_match_ + match);
@@ -191,8 +194,7 @@ Findings LabelChecks::findings() const {
   }
   // Along the veins a few samples fix the offset poorly, so the shifted masks must also fit clearly better.
   const Point offset = vein_offset().value_or(Point());
-  if (length(offset) >= 1.5F &&
-      0.9 * *std::max_element(vein_match_.begin(), vein_match_.end()) > vein_match_(kReach, kReach)) {
+  if (length(offset) >= 1.5F && 0.9 * quantile(vein_match_, 1) > vein_match_(kReach, kReach)) {
     all.add_general("vein-masks-misaligned",
                     fmt::format("The drawn veins lie {:.1f} px in x and {:.1f} px in y from their masks",
                                 offset.x, offset.y));

@@ -63,7 +63,7 @@ void add_frames(pugi::xml_node body, const Survey& set, const char* role) {
   for (const Frame& frame : set.shown) {
     const Grey drawn = overlay({.caption = false}, {Grey(frame.picture.view()), frame.sample}).picture;
     const int side = std::max({drawn.width(), drawn.height(), kLongestSide});
-    pugi::xml_node figure = body.append_child("figure");
+    const pugi::xml_node figure = body.append_child("figure");
     add_picture(figure,
                 resized(drawn, {std::max(drawn.width() * kLongestSide / side, 1),
                                 std::max(drawn.height() * kLongestSide / side, 1)}),

@@ -44,9 +44,10 @@ Section overview(const json& report) {
   Section section{"Sets",
                   fmt::format("The recogniser is {}.", report["model"].get<std::string>()),
                   {{"", "images", "fingers", "with masks", "folder"}}};
-  for (const auto& [role, set] : sets_of(report))
+  for (const auto& [role, set] : sets_of(report)) {
     section.rows.push_back(
         {role, set["images"].dump(), set["fingers"].dump(), set["labels"]["labelled"].dump(), set["name"]});
+  }
   for (const json& note : report["notes"]) section.text += fmt::format(" Note: {}.", note.get<std::string>());
   return section;
 }
@@ -54,9 +55,10 @@ Section overview(const json& report) {
 Section findings(const json& report) {
   if (report["findings"].empty()) return {"Findings", "None."};
   Section section{"Findings", "", {{"fault", "for example"}}};
-  for (const json& finding : report["findings"])
+  for (const json& finding : report["findings"]) {
     section.rows.push_back(
         {finding["message"], finding["examples"].empty() ? json(kNothing) : finding["examples"][0]});
+  }
   return section;
 }
 
@@ -76,13 +78,14 @@ Section quality(const json& report) {
       std::vector<double> values = set["quality"][name]["values"];
       std::ranges::sort(values);
       std::vector<Series::Value>& points = plot.series.emplace_back(role).points;
-      for (const double value : values)
+      for (const double value : values) {
         points.push_back(
             {value, static_cast<double>(points.size() + 1) / static_cast<double>(values.size())});
+      }
     }
     if (plot.series.empty()) continue;
     section.plots.push_back(std::move(plot));
-    section.rows.push_back(across_sets(report, title, [name](const json& set) -> std::string {
+    section.rows.push_back(across_sets(report, title, [&](const json& set) -> std::string {
       if (!set["quality"].contains(name)) return kNothing;
       const json& of = set["quality"][name];
       return fmt::format("{:.2f} ({:.2f} to {:.2f})", of["mean"].get<double>(), of["low"].get<double>(),
@@ -100,9 +103,10 @@ Section identities(const json& report) {
   for (const auto& [name, title] : {std::pair("uniqueness", "uniqueness"),
                                     {"distinct_pairs", "pairs of fingers beyond the radius"},
                                     {"consistency", "consistency"},
-                                    {"diversity", "diversity"}})
+                                    {"diversity", "diversity"}}) {
     section.rows.push_back(
-        across_sets(report, title, [name](const json& set) { return percent(set["identities"][name]); }));
+        across_sets(report, title, [&](const json& set) { return percent(set["identities"][name]); }));
+  }
   Plot& plot =
       section.plots.emplace_back("Genuine and impostor scores", "cosine similarity", "share of pairs");
   for (const std::string kind : {"genuine", "impostor"}) {
@@ -139,9 +143,10 @@ Section leakage(const json& leak) {
       {{"", "data", "unrelated real fingers"},
        {"pairs", leak["scores"]["pairs"].dump(), leak["unrelated_scores"]["pairs"].dump()},
        {"highest score", number(nearest["similarity"]), number(leak.value("nearest_unrelated", json()))}}};
-  for (const json& row : leak["matches"])
+  for (const json& row : leak["matches"]) {
     section.rows.push_back(
         {"reach " + number(row["threshold"]), percent(row["data"]), percent(row["unrelated"])});
+  }
   Plot& plot =
       section.plots.emplace_back("Scores against the real fingers", "cosine similarity", "share of pairs");
   add_scores(plot, "data", Mark::line, leak["scores"]);
@@ -152,9 +157,10 @@ Section leakage(const json& leak) {
 Section labels(const json& of) {
   Section section{
       "Labels", "", {{"operators"}, {"samples"}}, {{"Operators on each sample", "operators", "samples"}}};
-  if (of.contains("vein_offset"))
+  if (of.contains("vein_offset")) {
     section.text = fmt::format("The drawn veins lie {:.2f} px in x and {:.2f} px in y from their masks.",
                                of["vein_offset"]["x"].get<double>(), of["vein_offset"]["y"].get<double>());
+  }
   std::vector<Series::Value>& points = section.plots[0].series.emplace_back("data").points;
   for (const json& count : of["samples_by_operator_count"]) {
     section.rows[0].push_back(std::to_string(points.size()));

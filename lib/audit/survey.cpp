@@ -94,16 +94,18 @@ class Pass {
     survey_.labels.add(reading.labels);
     if (reading.hash) {
       const std::size_t first = survey_.entry_with.try_emplace(*reading.hash, number).first->second;
-      if (first != number)
+      if (first != number) {
         survey_.findings.add("duplicate-images", "Images with the same pixels as an earlier one",
                              fmt::format("{} and {}", file(first), file(number)));
+      }
     }
     if (reading.roi) survey_.rois.push_back(std::move(*reading.roi));
 
-    if (reading.normalised_before && !std::exchange(noted_normalised_, true))
+    if (reading.normalised_before && !std::exchange(noted_normalised_, true)) {
       survey_.notes.push_back(
           fmt::format("the ROIs of {} are normalised already, which changes their quality figures",
                       dataset::as_text(set_.catalogue().root)));
+    }
     if (reading.shown) survey_.shown.push_back(std::move(*reading.shown));
     if (reading.trace) {
       traces_of_finger_.push_back(*reading.trace);
@@ -117,9 +119,10 @@ class Pass {
   Survey finish() && {
     survey_.name = dataset::as_text(set_.catalogue().root);
     survey_.images = set_.size();
-    if (survey_.fingers.empty() && survey_.findings.count("no-finger") > 0)
+    if (survey_.fingers.empty() && survey_.findings.count("no-finger") > 0) {
       survey_.notes.push_back(
-          fmt::format("no finger was found in {}; if its images are ROIs, pass --input rois", survey_.name));
+          fmt::format("no finger was found in {}; if its images are ROIs, set input to rois", survey_.name));
+    }
     if (std::optional<std::string> note = recognise::check_unseen(surveyor_.model.seen.overlap(traces_),
                                                                   surveyor_.model.name, survey_.name))
       survey_.notes.push_back(std::move(*note));
@@ -139,8 +142,9 @@ class Pass {
     if (vectors.empty()) return;
     const auto finger = static_cast<int>(survey_.fingers.size());
     survey_.fingers.push_back(name);
-    if (traces_of_finger_.front().grown)
-      traces_of_finger_.erase(traces_of_finger_.begin() + 1, traces_of_finger_.end());
+    std::erase_if(traces_of_finger_, [first = traces_of_finger_.data()](const recognise::Trace& trace) {
+      return &trace != first && !trace.capture;
+    });
     traces_.emplace_back(traces_of_finger_.begin(), traces_of_finger_.end());
     traces_of_finger_.clear();
 

@@ -21,32 +21,53 @@ using Values = std::map<std::string, std::string>;  // of each finger
 
 struct Table {
   Row titles;                       // of the attributes
-  std::map<std::string, Row> rows;  // by natural order, since a spreadsheet drops a name's leading zeros
+  std::map<std::string, Row> rows;  // by key
+  std::string example;              // of their names
 };
 
+// The same for "003/left_index" and for a row of 3.0, Left and index.
+std::string key_of(std::string name) {
+  for (std::size_t at = 0; (at = (name + "/").find(".0/")) != std::string::npos;) name.erase(at, 2);
+  std::ranges::replace_if(name, [](char c) { return c == '_' || c == '-' || c == ' '; }, '/');
+  return natural_order(name);
+}
+
+// The last cell may be the whole name already.
+std::string name_in(const Row& cells) {
+  const bool whole = cells.back().find('/') != std::string::npos &&
+                     key_of(cells.back().substr(0, cells.back().find('/'))) == key_of(cells.front());
+  return whole ? cells.back() : fmt::format("{}", fmt::join(cells, "/"));
+}
+
 Table read_table(const fs::path& path) {
+  const Pattern personal(
+      R"(^((first|last|full|given|family|sur)[ _]?)?name$|birth ?d|date.of.birth|^dob$|e-?mail|phone|address)");
   Table table;
   std::vector<std::size_t> naming;
   std::vector<std::size_t> others;
   const auto take_header = [&](const Row& header) {
     naming = finger_columns(header);
+    if (naming.empty()) naming = columns_named(header, {"id"});
     const std::vector<std::size_t> hands = columns_named(header, {"hand|side"});
     // Beside a subject alone, or a finger's whole name, the hand is an attribute.
     if (naming.size() < 3)
       std::erase_if(naming, [&](std::size_t i) { return std::ranges::count(hands, i) > 0; });
     others.clear();
     for (std::size_t i = 0; i < header.size(); ++i) {
-      if (!header[i].empty() && std::ranges::count(naming, i) == 0) others.push_back(i);
+      if (!header[i].empty() && !personal.finds(header[i]) && std::ranges::count(naming, i) == 0)
+        others.push_back(i);
     }
     table.titles = names_in(header, others);
     return !naming.empty() && !others.empty();
   };
   read_csv(path, take_header, [&](const Row& row, std::size_t line) {
-    const std::string name = fmt::format("{}", fmt::join(names_in(row, naming), "/"));
+    const std::string name = name_in(names_in(row, naming));
+    if (table.example.empty()) table.example = name;
     const Row values = names_in(row, others);
-    if (table.rows.try_emplace(natural_order(name), values).first->second != values)
+    if (table.rows.try_emplace(key_of(name), values).first->second != values) {
       throw Error(Error::Kind::input, "{}, line {}: {:?} already has a row with other values", path.string(),
                   line, name);
+    }
   });
   if (table.rows.empty()) {
     throw Error(Error::Kind::input,
@@ -59,12 +80,12 @@ Table read_table(const fs::path& path) {
 
 // The finger's own row, or else that of the subject with which its name starts.
 const Row* row_of(const Table& table, std::string name) {
-  while (!table.rows.contains(natural_order(name))) {
+  while (!table.rows.contains(key_of(name))) {
     const std::size_t last = name.rfind('/');
     if (last == std::string::npos) return nullptr;
     name.resize(last);
   }
-  return &table.rows.at(natural_order(name));
+  return &table.rows.at(key_of(name));
 }
 
 // Leaves the values as they are unless all are numbers, and many differ.
@@ -94,8 +115,10 @@ std::vector<Subgroup> read_subgroups(const fs::path& path, const std::set<std::s
   for (const std::string& finger : fingers) {
     const Row* const row = row_of(table, finger);
     if (row == nullptr) {
-      throw Error(Error::Kind::input, "{} has no row for the finger {:?}. Add one; its cells may be empty",
-                  path.string(), finger);
+      throw Error(
+          Error::Kind::input,
+          "{} has no row for the finger {:?}; its first row is for {:?}. Add one; its cells may be empty",
+          path.string(), finger, table.example);
     }
     for (std::size_t i = 0; i < columns.size(); ++i) {
       if (!(*row)[i].empty()) columns[i][finger] = (*row)[i];

@@ -96,9 +96,10 @@ std::string tables_of(const json& report) {
       count("images"), count("fingers"), count("genuine_pairs"), count("impostor_pairs"), count("searches"));
   for (const json& note : report["notes"]) text += fmt::format("Note: {}.\n", note.get<std::string>());
   for (const json& matcher : report["matchers"]) {
-    if (matcher.contains("model"))
+    if (matcher.contains("model")) {
       text +=
           fmt::format("{} is {}.\n", matcher["name"].get<std::string>(), matcher["model"].get<std::string>());
+    }
   }
   return text + rates_table(report, true) + rates_table(report, false) +
          virtual_tables(report["matchers"][0]);

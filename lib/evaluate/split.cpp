@@ -62,9 +62,10 @@ Split whole_set(const Reader& set) {
 
 Split limited_fingers(const Reader& set, std::vector<int> counts) {
   const int half = half_of(set);
-  if (counts.empty())
+  if (counts.empty()) {
     counts = {std::max(half / 8, kFewestFingers), std::max(half / 4, kFewestFingers),
               std::max(half / 2, kFewestFingers), half};
+  }
   Split split{.test = open_set(set).test};
   for (const int count : std::set(counts.begin(), counts.end())) {
     if (count < kFewestFingers || count > half) {
@@ -89,9 +90,10 @@ Split few_shots(const Reader& set, std::vector<int> counts) {
                 most, set.catalogue().root.string(), most + 2);
   }
   Split split{.test = shots_between(set, most, set.size()), .by_image = true};
-  for (const int count : std::set(counts.begin(), counts.end()))
+  for (const int count : std::set(counts.begin(), counts.end())) {
     split.training.emplace_back(fmt::format("{} real shot{}", count, count == 1 ? "" : "s"),
                                 shots_between(set, 0, count));
+  }
   return split;
 }
 

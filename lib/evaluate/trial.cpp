@@ -14,9 +14,10 @@ ErrorRates mean_rates(const std::vector<ErrorRates>& seeds, std::string_view arm
     return mean_of_seeds(rates, arm);
   };
   ErrorRates rates{mean(&ErrorRates::eer)};
-  for (std::size_t i = 0; i < seeds.front().tars.size(); ++i)
+  for (std::size_t i = 0; i < seeds.front().tars.size(); ++i) {
     rates.tars.emplace_back(seeds.front().tars[i].first,
                             mean([i](const ErrorRates& seed) { return seed.tars[i].second; }));
+  }
   return rates;
 }
 
@@ -52,9 +53,10 @@ void Trial::add_arm(const std::string& name, const std::vector<Scorer>& seeds, c
   std::ranges::sort(pairs);
   std::vector<Scores> scores;
   scores.reserve(seeds.size());
-  for (const Scorer& seed : seeds)
+  for (const Scorer& seed : seeds) {
     scores.emplace_back(
         seed, study.images, [](const Original&) { return std::vector<Grey>(); }, pairs, true, threads_);
+  }
   const auto rates_among = [&](const std::vector<bool>& inside, bool search) {
     std::vector<ErrorRates> rates;
     for (const Scores& seed : scores) {
@@ -94,9 +96,10 @@ void Trial::compare(const std::string& arm, const std::string& against) {
     const ErrorRates& other = rates_.at({against, search});
     json& results = comparison[condition(search)] = {{"eer_change", to_json(one.eer - other.eer)},
                                                      {"tar_change", json::array()}};
-    for (std::size_t i = 0; i < one.tars.size(); ++i)
+    for (std::size_t i = 0; i < one.tars.size(); ++i) {
       results["tar_change"].emplace_back(to_json(one.tars[i].second - other.tars[i].second))["far"] =
           one.tars[i].first;
+    }
   }
 }
 

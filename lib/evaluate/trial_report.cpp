@@ -83,7 +83,8 @@ std::string csv_lines(const std::string& start, const json& of) {
 
 std::string trial_tables(const json& report) {
   std::string text = fmt::format(
-      "Rates are in percent, as the mean of {} seeds, with 95% intervals from resampling fingers and seeds; "
+      "Rates are in percent, as the mean over seeds ({}), with 95% intervals from resampling fingers and "
+      "seeds; "
       "changes are paired.\n",
       report["seeds"].get<int>());
   for (const json& trial : report["trials"]) text += tables_of(trial);
@@ -97,9 +98,10 @@ std::string trial_csv(const json& report) {
     for (const json& arm : trial["arms"]) {
       const std::string start = text(trial["title"]) + "," + text(arm["name"]);
       csv += csv_lines(start + ",,", arm);
-      for (const json& group : arm["subgroups"])
+      for (const json& group : arm["subgroups"]) {
         csv +=
             csv_lines(fmt::format("{},{},{}", start, text(group["attribute"]), text(group["value"])), group);
+      }
     }
   }
   return csv;

@@ -9,14 +9,18 @@ namespace vein::recognise {
 
 using nlohmann::json;
 
-Trace::Trace(const Frame& frame, std::string_view set_name) : public_name(!set_name.empty()) {
+Trace::Trace(const Frame& frame, std::string_view set_name) {
   const Sample& sample = frame.sample;
   if (sample.origin == Origin::synthetic) {
     grown.emplace(sample.key.seed, sample.key.identity);
-  } else {
-    capture = source_checksum(frame);
-    name = checksum(sample.finger.empty() ? sample.key.identity_name() : sample.finger, checksum(set_name));
+    // Files may be read again without their annotations. A few of each finger keep the record small.
+    if (!sample.file.empty() && sample.key.index < kTracedFiles) capture = source_checksum(frame);
+    return;
   }
+  const std::string finger = sample.finger.empty() ? sample.key.identity_name() : sample.finger;
+  capture = source_checksum(frame);
+  name = checksum(finger);
+  if (!set_name.empty()) public_name = checksum(finger, checksum(set_name));
 }
 
 Seen::Seen(const json& stored) : captures_(stored.at("captures")), names_(stored.at("names")) {
@@ -33,11 +37,10 @@ Seen::Seen(const json& stored) : captures_(stored.at("captures")), names_(stored
 }
 
 void Seen::add(const Trace& trace) {
-  if (trace.grown) {
-    grown_[trace.grown->first].insert(trace.grown->second);
-  } else {
-    captures_.insert(trace.capture);
-    names_.insert(trace.name);
+  if (trace.grown) grown_[trace.grown->first].insert(trace.grown->second);
+  if (trace.capture) captures_.insert(*trace.capture);
+  for (const std::optional<std::uint32_t>& name : {trace.name, trace.public_name}) {
+    if (name) names_.insert(*name);
   }
 }
 
@@ -68,16 +71,16 @@ Overlap Seen::overlap(const std::vector<std::vector<Trace>>& fingers) const {
   Overlap found;
   for (const std::vector<Trace>& images : fingers) {
     const Trace& first = images.front();
-    if (first.grown) {
-      const auto seed = grown_.find(first.grown->first);
-      found.certain += seed != grown_.end() && seed->second.contains(first.grown->second) ? 1 : 0;
-      continue;
-    }
+    const auto seed = first.grown ? grown_.find(first.grown->first) : grown_.end();
     const auto known = std::ranges::count_if(
-        images, [this](const Trace& image) { return captures_.contains(image.capture); });
-    const bool named = names_.contains(first.name);
-    if (known >= needed || (named && (first.public_name || known > 0))) {
+        images, [this](const Trace& image) { return image.capture && captures_.contains(*image.capture); });
+    const bool named = first.name && names_.contains(*first.name);
+    if (known >= (named ? 1 : needed) ||
+        (first.grown && seed != grown_.end() && seed->second.contains(first.grown->second))) {
       ++found.certain;
+    } else if (first.public_name && names_.contains(*first.public_name)) {
+      ++found.certain;
+      ++found.by_public_name;
     } else if (named) {
       ++found.by_name_alone;
     }
@@ -91,8 +94,12 @@ std::optional<std::string> check_unseen(const Overlap& overlap, const std::strin
     throw Error(
         Error::Kind::input,
         "the recogniser {} was trained on {} of the fingers of {}, and a test on them would flatter it. "
-        "Test on other fingers",
-        model, overlap.certain, set);
+        "Test on other fingers{}",
+        model, overlap.certain, set,
+        overlap.by_public_name < overlap.certain
+            ? ""
+            : ". They are known by their names in the layout of a public set; if yours only look like that "
+              "set's, read them with a pattern or a list");
   }
   if (overlap.by_name_alone == 0) return std::nullopt;
   return fmt::format(

@@ -10,20 +10,23 @@
 
 namespace vein::recognise {
 
+constexpr int kTracedFiles = 4;
+
 // What tells the finger of an image again.
 struct Trace {
   // `set_name` is that of a public set, whose fingers have the same names in every copy, or else is empty.
   Trace(const Frame& frame, std::string_view set_name);
 
   std::optional<std::pair<std::uint64_t, std::int64_t>> grown;  // the seed and identity of a synthetic finger
-  std::uint32_t capture = 0;
-  std::uint32_t name = 0;
-  bool public_name = false;
+  std::optional<std::uint32_t> capture;
+  std::optional<std::uint32_t> name;
+  std::optional<std::uint32_t> public_name;
 };
 
 // How many of the fingers of a test were in training.
 struct Overlap {
   int certain = 0;
+  int by_public_name = 0;  // of those
   int by_name_alone = 0;
 };
 

@@ -75,9 +75,10 @@ Frame Renderer::render(Sample sample, const RenderSettings& settings) const {
   const ClosedForm input = closed_form_of(sample, settings);
   std::optional<Grey> backdrop;
   if (settings.backdrop) {
-    if (!backdrop_)
+    if (!backdrop_) {
       throw Error(Error::Kind::settings,
                   "this model has no backdrop: set backdrop=false, or train one with `vein train renderer`");
+    }
     backdrop = resized(*backdrop_, input.image.size());
   }
   Grey picture =

@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/opencv.h"
+#include "core/pixel_loop.h"
 #include "core/quantile.h"
 #include "core/thin.h"
 #include "render/examples.h"
@@ -39,7 +40,7 @@ cv::Mat1b as_captured(const FoundFinger& finger, const cv::Mat& lying) {
   return result;
 }
 
-// The finger with a margin, carried on to both ends of the frame, so that no pixel of it is ever stored.
+// The finger with a margin, carried on to both ends of the frame.
 cv::Mat1b covered_by(const FoundFinger& finger) {
   cv::Mat1b covered(finger.picture.height(), finger.picture.width(), std::uint8_t{0});
   for (int x = 0; x < covered.cols; ++x) {
@@ -52,12 +53,27 @@ cv::Mat1b covered_by(const FoundFinger& finger) {
   return covered;
 }
 
+// A neighbouring finger may stay in view, so nothing of the contrast of a vein is kept. What is narrower than
+// `width` stays only if it is over twice as bright as its surroundings, as a rig's highlights are.
+Grey without_veins(const cv::Mat1f& levels, int width) {
+  const cv::Mat disc = cv::getStructuringElement(cv::MORPH_ELLIPSE, {width, width});
+  cv::Mat1f floor;
+  cv::Mat1f broad;
+  cv::morphologyEx(levels, floor, cv::MORPH_OPEN, disc);
+  cv::morphologyEx(floor, broad, cv::MORPH_CLOSE, disc);
+  cv::GaussianBlur(broad, broad, {0, 0}, 0.2 * width);
+  return make_image({levels.cols, levels.rows}, [&](int x, int y) {
+    return to_grey(mix(broad(y, x), levels(y, x), smoothstep(2, 3, levels(y, x) / (floor(y, x) + 2))));
+  });
+}
+
 Grey backdrop_of(Fingers fingers) {
   thin(fingers, 64);
   std::vector<std::pair<cv::Mat1b, cv::Mat1b>> captures;
-  for (const FoundFinger* finger : fingers)
+  for (const FoundFinger* finger : fingers) {
     captures.emplace_back(as_captured(*finger, as_mat(finger->picture.view())),
                           as_captured(*finger, covered_by(*finger)));
+  }
   const cv::Size size = captures.front().first.size();
   cv::Mat1f medians(size, 0.0F);
   cv::Mat1f known(size, 0.0F);
@@ -66,7 +82,8 @@ Grey backdrop_of(Fingers fingers) {
     for (const auto& [picture, covered] : captures) {
       if (covered(i) == 0) levels.push_back(picture(i));
     }
-    if (levels.empty()) continue;
+    // Fewer could all be captures whose finger was not found where it lay.
+    if (levels.size() < std::min(captures.size(), 3 + captures.size() / 8)) continue;
     medians(i) = quantile(levels, 0.5);
     known(i) = 1;
   }
@@ -78,7 +95,7 @@ Grey backdrop_of(Fingers fingers) {
   constexpr double kFar = 1e-3;
   cv::Mat1f filled = (near + kFar * cv::mean(medians, known > 0)[0]) / (weight + kFar);
   medians.copyTo(filled, known > 0);
-  return copy_of<std::uint8_t>(cv::Mat1b(filled));
+  return without_veins(filled, static_cast<int>(0.1F * fingers.front()->width) * 2 + 1);
 }
 
 double rounded(double value) { return std::round(value * 1000) / 1000; }

@@ -97,6 +97,8 @@ bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundF
   Model model = gan.model();
   model.training = run.dump();
   if (!settings.look_only) model.scanner = measure_scanner(fingers);
+  if (model.scanner)
+    save_file(files.sheets / "backdrop.png", dataset::encode_png(model.scanner->backdrop->view()));
   save_file(files.model, encode_model(model));
   return true;
 }
