@@ -139,7 +139,7 @@ void run(Request& request) {
     report["from"] = dataset::as_text(request.from);
   } else {
     for (const auto& [element, property, value] : request.synthesis.assignments("veinroi"))
-      report["generator"][element + "." + property] = dataset::as_text(value);
+      report["generator"][fmt::format("{}.{}", element, property)] = dataset::as_text(value);
   }
   request.output.claim_folder();
   catch_interrupts();

@@ -71,7 +71,9 @@ Section quality(const json& report) {
        {"brisque", "BRISQUE"}}};
   Section section{
       "Image quality", "Of up to 200 ROIs: the mean, and the middle 90%.", {across_sets(report, "", {})}};
-  for (const auto& [name, title] : kTitles) {
+  for (const std::pair<const char*, const char*>& measure : kTitles) {
+    const char* const name = measure.first;
+    const char* const title = measure.second;
     Plot plot{title, "value", "share of ROIs below"};
     for (const auto& [role, set] : sets_of(report)) {
       if (!set["quality"].contains(name)) continue;
@@ -100,12 +102,12 @@ Section identities(const json& report) {
       "Identities",
       "With a radius of 0.2 in cosine similarity. These depend on the recogniser as much as on the data.",
       {across_sets(report, "", {})}};
-  for (const auto& [name, title] : {std::pair("uniqueness", "uniqueness"),
-                                    {"distinct_pairs", "pairs of fingers beyond the radius"},
-                                    {"consistency", "consistency"},
-                                    {"diversity", "diversity"}}) {
-    section.rows.push_back(
-        across_sets(report, title, [&](const json& set) { return percent(set["identities"][name]); }));
+  for (const auto& measure : {std::pair("uniqueness", "uniqueness"),
+                              {"distinct_pairs", "pairs of fingers beyond the radius"},
+                              {"consistency", "consistency"},
+                              {"diversity", "diversity"}}) {
+    section.rows.push_back(across_sets(
+        report, measure.second, [&](const json& set) { return percent(set["identities"][measure.first]); }));
   }
   Plot& plot =
       section.plots.emplace_back("Genuine and impostor scores", "cosine similarity", "share of pairs");

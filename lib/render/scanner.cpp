@@ -148,7 +148,7 @@ Scanner measure_scanner(const std::vector<FoundFinger>& all) {
     xs.push_back(middle.x / size.width);
     ys.push_back(middle.y / size.height);
     scales.push_back(kPixelsPerLength / scale_to_synthetic(*finger));
-    reversed += (stands ? finger->to_capture.yx > 0 : finger->to_capture.xx < 0) ? 1 : 0;
+    if (stands ? finger->to_capture.yx > 0 : finger->to_capture.xx < 0) ++reversed;
   }
   // One finger's taper can mislead, so it takes three in four to turn the tip left or down.
   const double direction = (stands ? 90 : 0) + (4 * reversed >= 3 * fingers.size() ? 180 : 0);

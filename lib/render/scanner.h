@@ -33,6 +33,6 @@ struct Scanner {
 };
 
 // From the captures of the most frequent size.
-Scanner measure_scanner(const std::vector<capture::FoundFinger>& fingers);
+Scanner measure_scanner(const std::vector<capture::FoundFinger>& all);
 
 }  // namespace vein::render
