@@ -72,7 +72,7 @@ void TestSet::admit(const recognise::Seen& seen, const std::string& model) {
 }
 
 TestSet read_test_set(const RoiSource& source, const dataset::Reader& set, Size size, bool with_virtual) {
-  TestSet test{.study = {.threads = source.threads}, .name = set.catalogue().root.string()};
+  TestSet test{.study = {.threads = source.threads}, .name = set.catalogue().name};
   std::vector<evaluate::Original>& images = test.study.images;
   const std::size_t left_out =
       source.read(affordable_part(set, with_virtual, test.notes), size, [&](std::vector<Frame> rois) {

@@ -99,7 +99,7 @@ json leakage_of(const Survey& data, const Survey& real, const Cosines& unrelated
                 {{"finger", data.fingers[finger]},
                  {"real_finger", real.fingers[nearest.second]},
                  {"similarity", nearest.first}}},
-               {"median_genuine", usual_genuine},
+               {"median_genuine", real.genuine.total() > 0 ? real.genuine.threshold_for(0.5) : NAN},
                {"matches", json::array()}};
   if (unrelated.total() > 0) results["nearest_unrelated"] = unrelated.threshold_for(0);
   for (const json& row : thresholds) {

@@ -104,7 +104,7 @@ class Pass {
     if (reading.normalised_before && !std::exchange(noted_normalised_, true)) {
       survey_.notes.push_back(
           fmt::format("the ROIs of {} are normalised already, which changes their quality figures",
-                      dataset::as_text(set_.catalogue().root)));
+                      dataset::as_text(set_.catalogue().name)));
     }
     if (reading.shown) survey_.shown.push_back(std::move(*reading.shown));
     if (reading.trace) {
@@ -117,7 +117,7 @@ class Pass {
   }
 
   Survey finish() && {
-    survey_.name = dataset::as_text(set_.catalogue().root);
+    survey_.name = dataset::as_text(set_.catalogue().name);
     survey_.images = set_.size();
     if (survey_.fingers.empty() && survey_.findings.count("no-finger") > 0) {
       survey_.notes.push_back(

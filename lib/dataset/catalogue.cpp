@@ -188,6 +188,7 @@ Catalogue make_catalogue(const CatalogueSettings& settings) {
   Grouping grouping{.labelled = true};
   std::map<std::string, std::vector<TarMember>> members = list_shards(shards_at(settings.location), grouping);
   if (members.empty()) grouping = group(settings, catalogue);
+  catalogue.name = settings.list.empty() ? catalogue.root.string() : settings.list;
   catalogue.layout = grouping.layout;
   catalogue.labelled = grouping.labelled;
   std::erase(grouping.left_out, kContactSheetFile);

@@ -17,7 +17,7 @@ int count_fingers(const Reader& set, int needed, const char* what_for) {
   const auto fingers = static_cast<int>(set.catalogue().originals().size());
   if (fingers >= needed) return fingers;
   throw Error(Error::Kind::input, "this protocol needs {} fingers or more, {}, and {} has {}", needed,
-              what_for, set.catalogue().root.string(), fingers);
+              what_for, set.catalogue().name, fingers);
 }
 
 int half_of(const Reader& set) {
@@ -71,7 +71,7 @@ Split limited_fingers(const Reader& set, std::vector<int> counts) {
     if (count < kFewestFingers || count > half) {
       throw Error(Error::Kind::settings,
                   "cannot train on {} fingers: give counts from {} to {}, which is half of those in {}",
-                  count, kFewestFingers, half, set.catalogue().root.string());
+                  count, kFewestFingers, half, set.catalogue().name);
     }
     split.training.emplace_back(fmt::format("{} real fingers", count), fingers_between(set, 0, count));
   }
@@ -87,7 +87,7 @@ Split few_shots(const Reader& set, std::vector<int> counts) {
     throw Error(Error::Kind::input,
                 "to train on {} shots and test on two more, two fingers of {} need {} images each: give "
                 "lower --counts",
-                most, set.catalogue().root.string(), most + 2);
+                most, set.catalogue().name, most + 2);
   }
   Split split{.test = shots_between(set, most, set.size()), .by_image = true};
   for (const int count : std::set(counts.begin(), counts.end())) {
