@@ -106,7 +106,7 @@ void report(const char* name, const std::vector<Grey>& real, const std::vector<G
 
 int main(int argc, char** argv) try {
   if (argc < 3) throw std::runtime_error("usage: realism MODEL CAPTURES [OTHER_CAPTURES]");
-  const render::Renderer renderer(render::decode_model(render::read_model_file(argv[1]), argv[1]));
+  const render::Renderer renderer(render::load_model(argv[1]));
   const std::vector<Grey> real = real_rois(argv[2]);
 
   std::vector<Grey> inputs;

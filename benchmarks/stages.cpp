@@ -42,7 +42,7 @@ double nine_block_forward() {
 nlohmann::json sample_stages() {
   constexpr int kWarmUp = 20;
   constexpr int kCount = 300;
-  const render::Renderer renderer(render::decode_model(render::read_model_file("default"), "default"));
+  const render::Renderer renderer(render::load_model("default"));
   const perturb::Settings settings;
   std::map<std::string, double> means;
   for (int identity = 0; identity < kWarmUp + kCount; ++identity) {

@@ -49,7 +49,6 @@ struct Request {
          &pairs,
          {1, 2e6},
          "Most genuine pairs, most impostor pairs, and about the most comparisons for identification"},
-
     };
   }
 };
@@ -89,10 +88,10 @@ struct Results {
 };
 
 // Scores the judges with these numbers, which take one size of ROI.
-void score(const Request& request, const dataset::Reader& set, const std::vector<Judge>& judges,
+void score(const Request& request, const dataset::Reader& set,
+           const std::optional<flow::Variations>& variations, const std::vector<Judge>& judges,
            const std::vector<std::size_t>& numbers, Results& results) {
   if (numbers.empty()) return;
-  const std::optional<flow::Variations> variations = load(request, set.catalogue());
   TestSet test =
       read_test_set(request.source, set, judges[numbers.front()].scorer.size, request.variations != "none");
   for (const std::size_t i : numbers) {
@@ -128,13 +127,15 @@ void run(Request& request) {
   const std::vector<Judge> judges = judges_named(request.matchers, request.source.extraction.normalise);
   request.output.check();
   const dataset::Reader set = request.source.open();
+  const std::optional<flow::Variations> variations = load(request, set.catalogue());
 
   Results results;
   results.report.update({{"layout", set.catalogue().layout}, {"notes", json::array()}});
   // Recognisers come first, so that a test on their own fingers fails at once.
   std::array<std::vector<std::size_t>, 2> kinds;
   for (std::size_t i = 0; i < judges.size(); ++i) kinds.at(judges[i].model ? 0 : 1).push_back(i);
-  for (const std::vector<std::size_t>& numbers : kinds) score(request, set, judges, numbers, results);
+  for (const std::vector<std::size_t>& numbers : kinds)
+    score(request, set, variations, judges, numbers, results);
   if (!request.output.folder.empty()) remove_earlier_scores(request.output.folder);
   results.files.merge(evaluate::plots_of(results.report));
   request.output.write(results.report, evaluate::tables_of(results.report), results.files);

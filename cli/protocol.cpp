@@ -73,9 +73,14 @@ evaluate::Split split_of(const Request& request, const dataset::Reader& set) {
 
 std::vector<Pretrainer> pretrainers_of(const Request& request, const PretrainerMaker& maker,
                                        const std::optional<recognise::Model>& from) {
-  std::vector<Pretrainer> all{from ? Pretrainer{"pretrained", {}, from, from->seen} : maker.plain()};
-  if (request.kind == Kind::sweep) all = maker.sweep(request.sizes);
-  if (request.kind == Kind::ablation) all = maker.ablation();
+  std::vector<Pretrainer> all;
+  if (request.kind == Kind::sweep) {
+    all = maker.sweep(request.sizes);
+  } else if (request.kind == Kind::ablation) {
+    all = maker.ablation();
+  } else {
+    all = {from ? Pretrainer{"pretrained", {}, from, from->seen} : maker.plain()};
+  }
   for (const std::string& name : std::set(request.rivals.begin(), request.rivals.end()))
     all.push_back(maker.rival(name));
   return all;

@@ -84,8 +84,7 @@ std::vector<Assignment> Synthesis::assignments(const std::string& last) {
     all.push_back({"veintopologysrc", "framing", framing});
   } else if (scanner) {
     frame = scanner->size();
-    for (const auto& [element, property, value] : scanner->settings())
-      all.push_back({element, property, value});
+    std::ranges::move(scanner->settings(), std::back_inserter(all));
   }
   frame = {size.width != 0 ? size.width : frame.width, size.height != 0 ? size.height : frame.height};
   check_ranges(sides_of(frame));

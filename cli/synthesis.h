@@ -8,12 +8,6 @@
 
 namespace vein::cli {
 
-struct Assignment {
-  std::string element;
-  std::string property;
-  std::string value;
-};
-
 struct Synthesis {
   enum class Preset { ours, paper };
 

@@ -5,7 +5,6 @@
 #include "core/parallel.h"
 #include "flow/learner.h"
 #include "flow/sampling.h"
-
 #include "roi_source.h"
 
 namespace vein::cli {
@@ -31,10 +30,7 @@ struct Request {
 void train(Request& request) {
   check_ranges(request.properties());
   const fs::path output = request.output;
-  if (!output.has_filename() || fs::is_directory(output)) {
-    throw Error(Error::Kind::settings, "-o {:?} names no file: give one such as variations.json",
-                request.output);
-  }
+  check_names_file(output, "variations.json");
   check_replaceable(output, flow::kVariationsFormat);
   flow::Learner learner(request.from.empty() ? flow::Learnt() : flow::load_learnt(request.from));
   request.source.read(request.source.open(), flow::kLearningSize, [&](const std::vector<Frame>& rois) {

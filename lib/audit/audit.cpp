@@ -90,8 +90,11 @@ json leakage_of(const Survey& data, const Survey& real, const Cosines& unrelated
   const Meeting meeting(data, real);
   const auto& [finger, nearest] =
       *std::ranges::max_element(meeting.nearest, {}, [](const auto& one) { return one.second.first; });
-  const double usual_genuine =
-      real.genuine.total() > 0 ? std::min<double>(real.genuine.threshold_for(0.5), kSameFinger) : kSameFinger;
+  const double median_genuine = real.genuine.total() > 0 ? real.genuine.threshold_for(0.5) : NAN;
+  const double nearest_unrelated = unrelated.total() > 0 ? unrelated.threshold_for(0) : 0;
+  const double leaked = std::isnan(median_genuine)
+                            ? kSameFinger
+                            : std::min<double>(std::max(median_genuine, nearest_unrelated), kSameFinger);
   json results{{"against", real.name},
                {"scores", meeting.scores.to_json()},
                {"unrelated_scores", unrelated.to_json()},
@@ -99,9 +102,9 @@ json leakage_of(const Survey& data, const Survey& real, const Cosines& unrelated
                 {{"finger", data.fingers[finger]},
                  {"real_finger", real.fingers[nearest.second]},
                  {"similarity", nearest.first}}},
-               {"median_genuine", real.genuine.total() > 0 ? real.genuine.threshold_for(0.5) : NAN},
+               {"median_genuine", median_genuine},
                {"matches", json::array()}};
-  if (unrelated.total() > 0) results["nearest_unrelated"] = unrelated.threshold_for(0);
+  if (unrelated.total() > 0) results["nearest_unrelated"] = nearest_unrelated;
   for (const json& row : thresholds) {
     const double threshold = row["threshold"];
     results["matches"].push_back({{"threshold", threshold},
@@ -114,8 +117,7 @@ json leakage_of(const Survey& data, const Survey& real, const Cosines& unrelated
     }
   }
   for (const auto& [own, match] : meeting.nearest) {
-    if (match.first >= std::max(usual_genuine, unrelated.total() > 0 ? unrelated.threshold_for(0) : 0) ||
-        match.first >= kSameFinger) {
+    if (match.first >= leaked) {
       findings.add("leakage", "Fingers that are as like a real finger as its own images usually are",
                    fmt::format("{} and the real {}", data.fingers[own], real.fingers[match.second]));
     }
@@ -169,13 +171,14 @@ json Audit::results() const {
     }
 
     const Survey& seen = trained_on ? *trained_on : *real;
-    const bool apart = &seen != &*real && !share_pictures(seen, *real);
     if (data.samples.size() > 0 && seen.samples.size() > 0) {
-      results["leakage"] =
-          leakage_of(data, seen, apart ? Meeting(*real, seen).scores : impostors_among(seen.samples),
-                     results["false_matches"], findings);
+      const bool one_set = &seen == &*real;
+      const bool apart = !one_set && !share_pictures(seen, *real);
+      Cosines unrelated = real_impostors;
+      if (!one_set) unrelated = apart ? Meeting(*real, seen).scores : impostors_among(seen.samples);
+      results["leakage"] = leakage_of(data, seen, unrelated, results["false_matches"], findings);
+      results["leakage"]["unrelated"] = apart ? real->name : seen.name;
     }
-    if (results.contains("leakage")) results["leakage"]["unrelated"] = apart ? real->name : seen.name;
   }
   results["findings"] = findings.to_json();
   return results;

@@ -58,8 +58,7 @@ cv::Mat1d match_veins_to(const Grey& picture, const Grey& maps) {
 bool joint_is_astray(const Labels& labels) {
   constexpr float kMostOfHalfWidth = 0.3F;
   const Landmarks& marks = labels.landmarks();
-  const Point axis = marks.distal_joint - marks.proximal_joint;
-  const Band band = finger_band(labels.maps(), std::abs(axis.y) > std::abs(axis.x));
+  const Band band = labels.band();
   const auto last = static_cast<float>(band.upright ? labels.size().width : labels.size().height) - 1;
   return std::ranges::any_of(std::array{marks.proximal_joint, marks.distal_joint}, [&](Point joint) {
     if (band.upright) std::swap(joint.x, joint.y);

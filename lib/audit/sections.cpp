@@ -35,9 +35,9 @@ Row across_sets(const json& report, const std::string& title,
   return row;
 }
 
-void add_scores(Plot& plot, const std::string& name, Mark mark, const json& scores) {
+void add_scores(Plot& plot, const std::string& name, const json& scores) {
   if (scores.contains("histogram"))
-    plot.series.push_back({name, mark, Histogram{-1, 1, scores["histogram"]}.curve()});
+    plot.series.push_back({name, Mark::line, Histogram{-1, 1, scores["histogram"]}.curve()});
 }
 
 Section overview(const json& report) {
@@ -119,7 +119,7 @@ Section identities(const json& report) {
                                      : kNothing;
     }));
     for (const auto& [role, set] : sets_of(report))
-      add_scores(plot, fmt::format("{}, {}", kind, role), Mark::line, set["identities"][kind]);
+      add_scores(plot, fmt::format("{}, {}", kind, role), set["identities"][kind]);
   }
   return section;
 }
@@ -151,8 +151,8 @@ Section leakage(const json& leak) {
   }
   Plot& plot =
       section.plots.emplace_back("Scores against the real fingers", "cosine similarity", "share of pairs");
-  add_scores(plot, "data", Mark::line, leak["scores"]);
-  add_scores(plot, "unrelated real", Mark::line, leak["unrelated_scores"]);
+  add_scores(plot, "data", leak["scores"]);
+  add_scores(plot, "unrelated real", leak["unrelated_scores"]);
   return section;
 }
 

@@ -33,10 +33,6 @@ void compare(const Vectors& rows, const Vectors& columns,
 
 std::int64_t Cosines::total() const { return std::reduce(counts.begin(), counts.end()); }
 
-void Cosines::add_all(const Cosines& others) {
-  std::ranges::transform(counts, others.counts, counts.begin(), std::plus());
-}
-
 double Cosines::share_from(double threshold) const {
   const std::int64_t first = std::lround((threshold + 1) / 2 * static_cast<double>(counts.size()));
   return static_cast<double>(std::reduce(counts.begin() + first, counts.end())) /

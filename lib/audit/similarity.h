@@ -30,7 +30,6 @@ struct Cosines : Histogram {
   Cosines() : Histogram{-1, 1, std::vector<std::int64_t>(2000)} {}
 
   std::int64_t total() const;
-  void add_all(const Cosines& others);
   // These two work on the edges of bins.
   double share_from(double threshold) const;
   // The lowest threshold that at most `share` reach.

@@ -72,6 +72,11 @@ void check_writable(const fs::path& folder) {
   if (::access((nearest / ".").c_str(), W_OK) != 0) fail_to_write(folder, errno);
 }
 
+void check_names_file(const fs::path& path, const char* example) {
+  if (path.has_filename() && !fs::is_directory(path)) return;
+  throw Error(Error::Kind::settings, "-o {:?} names no file: give one such as {}", path.string(), example);
+}
+
 void make_folders(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);

@@ -34,6 +34,9 @@ std::string read_file(const fs::path& path, std::uintmax_t most_bytes);
 // Throws if `folder` could not be made or written to. It makes nothing.
 void check_writable(const fs::path& folder);
 
+// Throws if the output `path` is a folder, or ends like one. `example` is for the message.
+void check_names_file(const fs::path& path, const char* example);
+
 void make_folders(const fs::path& path);
 
 // Writes `temporary` and renames it to `path`, so that `path` is either absent, as before, or whole.

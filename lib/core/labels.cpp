@@ -55,4 +55,9 @@ Labels Labels::warped(const Warp& warp, Size size, bool edge_repeats) const {
 
 const Grey& Labels::maps() const { return maps_->get(); }
 
+Band Labels::band() const {
+  const Point axis = landmarks_.distal_joint - landmarks_.proximal_joint;
+  return finger_band(maps(), std::abs(axis.y) > std::abs(axis.x));
+}
+
 }  // namespace vein

@@ -47,6 +47,8 @@ class Labels {
   const Grey& maps() const;
   const Landmarks& landmarks() const { return landmarks_; }
   const Quad& roi() const { return roi_; }
+  // The finger's outline, lying or upright as its joints say.
+  Band band() const;
   bool resampled() const { return !since_original_.empty(); }
   // Null for a finger that is known only by its maps.
   const std::shared_ptr<const Scene>& scene() const { return scene_; }

@@ -50,6 +50,13 @@ using Properties = std::vector<Property>;
 
 Properties operator+(Properties first, const Properties& second);
 
+// A value, as text, for a property of one kind of element.
+struct Assignment {
+  std::string element;
+  std::string property;
+  std::string value;
+};
+
 // These throw an Error that names the property.
 void check_ranges(const Properties& properties);
 void check_order(const char* low_name, double low, const char* high_name, double high);

@@ -41,6 +41,12 @@ nlohmann::json to_json(const Rate& rate) {
   return {{"value", rate.value()}, {"low", low}, {"high", high}};
 }
 
+nlohmann::json to_json(const ErrorRates& rates) {
+  nlohmann::json results{{"eer", to_json(rates.eer)}, {"tar", nlohmann::json::array()}};
+  for (const auto& [far, tar] : rates.tars) results["tar"].emplace_back(to_json(tar))["far"] = far;
+  return results;
+}
+
 Verification::Verification(std::vector<Score> scores)
     : scores_(std::move(scores)), impostors_(std::ranges::count(scores_, false, &Score::genuine)) {
   std::ranges::sort(scores_, std::greater(), &Score::similarity);

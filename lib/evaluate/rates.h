@@ -48,6 +48,8 @@ struct ErrorRates {
       tars;  // at each power of ten that is supported as a FAR, from the highest
 };
 
+nlohmann::json to_json(const ErrorRates& rates);
+
 // A pair is accepted if it scores at least the threshold, and every distinct score is a threshold.
 class Verification {
  public:

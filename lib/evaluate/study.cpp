@@ -51,10 +51,11 @@ Condition measure(const Study& study, const Scores& scores, const Fusion& fusion
   const std::vector<Search> searches = scores.identification(study.protocol, fusion);
   const Rate rank1 = share_within_rank(searches, 1, draws);
 
-  json results{{"shift_search", fusion.search}, {"virtual_samples", fusion.end > 1},
-               {"eer", to_json(errors.eer)},    {"rank1", to_json(rank1)},
-               {"tar", json::array()},          {"histograms", histograms(pairs, scores.lowest())}};
-  for (const auto& [far, tar] : errors.tars) results["tar"].emplace_back(to_json(tar))["far"] = far;
+  json results = to_json(errors);
+  results.update({{"shift_search", fusion.search},
+                  {"virtual_samples", fusion.end > 1},
+                  {"rank1", to_json(rank1)},
+                  {"histograms", histograms(pairs, scores.lowest())}});
   const std::vector<OperatingPoint> roc = verification.roc(draws.front());
   for (int step = 0; step == 0 || verification.supports(std::pow(10, -0.1 * step)); ++step) {
     const double far = std::pow(10, -0.1 * step);

@@ -21,12 +21,6 @@ ErrorRates mean_rates(const std::vector<ErrorRates>& seeds, std::string_view arm
   return rates;
 }
 
-json to_json(const ErrorRates& rates) {
-  json results{{"eer", to_json(rates.eer)}, {"tar", json::array()}};
-  for (const auto& [far, tar] : rates.tars) results["tar"].emplace_back(to_json(tar))["far"] = far;
-  return results;
-}
-
 // For each of the study's fingers, whether it is in the subgroup.
 std::vector<bool> members(const Study& study, const dataset::Subgroup& subgroup) {
   std::vector<bool> inside(study.protocol.fingers());

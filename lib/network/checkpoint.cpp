@@ -11,10 +11,7 @@ Checkpoints::Checkpoints(const TensorFormat& format, fs::path model, json run)
     : format_(format), model_(std::move(model)), run_(std::move(run)) {}
 
 void Checkpoints::check_output(const fs::path& model) {
-  if (!model.has_filename() || fs::is_directory(model)) {
-    throw Error(Error::Kind::settings, "-o {:?} names no file: give one such as model.safetensors",
-                model.string());
-  }
+  check_names_file(model, "model.safetensors");
   check_writable(model.parent_path());
   if (fs::exists(model) && !fs::exists(beside(model))) {
     throw Error(Error::Kind::write, "{} already exists. Choose another name for the model, or delete it",
@@ -46,6 +43,16 @@ std::optional<Checkpoints::State> Checkpoints::load() const {
 void Checkpoints::save(State state) const {
   save_file(beside(model_), format_.encode({{{"step", std::to_string(state.step)}, {"training", run_.dump()}},
                                             std::move(state.tensors)}));
+}
+
+bool take_steps(int done, int steps, int save_every, const std::function<bool(int)>& learn,
+                const std::function<void(int)>& save) {
+  for (int step = done + 1; step <= steps; ++step) {
+    const bool go_on = learn(step);
+    if (!go_on || step % save_every == 0 || step == steps) save(step);
+    if (!go_on) return step == steps;
+  }
+  return true;
 }
 
 }  // namespace vein

@@ -1,6 +1,7 @@
 // A training run that can be stopped and taken up again.
 #pragma once
 
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <optional>
 
@@ -32,5 +33,10 @@ class Checkpoints {
   fs::path model_;
   nlohmann::json run_;
 };
+
+// Calls `learn` for each step after `done`, until it returns false, and `save` every so often and after the
+// last. Returns whether all were taken.
+bool take_steps(int done, int steps, int save_every, const std::function<bool(int step)>& learn,
+                const std::function<void(int step)>& save);
 
 }  // namespace vein

@@ -13,10 +13,7 @@ Pose::Pose(Frame frame) : frame_(std::move(frame)), centre_(size().centre()) {
 }
 
 Band Pose::band() const {
-  if (const auto& labels = frame_.sample.labels) {
-    const Point axis = labels->landmarks().distal_joint - labels->landmarks().proximal_joint;
-    return finger_band(labels->maps(), std::abs(axis.y) > std::abs(axis.x));
-  }
+  if (const auto& labels = frame_.sample.labels) return labels->band();
   if (std::optional<capture::Edges> found = capture::find_edges(frame_.picture.view()))
     return std::move(found->band);
   const auto [width, height] = size();

@@ -14,7 +14,7 @@ enum class Depth { small, of_18, of_34, of_50, of_101 };
 
 inline constexpr std::array kDepthNames{"8", "18", "34", "50", "101"};
 
-// What an ROI is shrunk to. Veins run along the finger, so the small network needs fewer columns than rows.
+// What an ROI is shrunk to. Veins run along the finger, so the small network can be coarser along it.
 inline Size input_size(Depth depth) { return depth == Depth::small ? Size{64, 32} : kRoiSize; }
 
 struct Model {

@@ -148,18 +148,14 @@ bool train_recogniser(TrainingSettings settings, const Examples& examples, const
 
   const LocalThreads threads(threads_for(settings.threads));
   Trainer trainer(settings, examples, start);
-  int step = 0;
+  int done = 0;
   if (const std::optional<Checkpoints::State> state = checkpoints.load()) {
     trainer.restore(state->tensors, Checkpoints::beside(output));
-    step = state->step;
+    done = state->step;
   }
-  while (step < settings.steps) {
-    ++step;
-    const bool go_on = observer(step, trainer.learn(step));
-    if (!go_on || step % settings.save_every == 0 || step == settings.steps)
-      checkpoints.save({step, trainer.state()});
-    if (!go_on && step < settings.steps) return false;
-  }
+  const auto learn = [&](int step) { return observer(step, trainer.learn(step)); };
+  const auto save = [&](int step) { checkpoints.save({step, trainer.state()}); };
+  if (!take_steps(done, settings.steps, settings.save_every, learn, save)) return false;
   Model model{settings.depth, examples.normalise(), trainer.weights(), examples.seen(), run.dump()};
   if (start) model.seen.add(start->seen);
   save_file(output, encode_model(model));

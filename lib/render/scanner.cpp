@@ -120,9 +120,9 @@ Properties Scanner::pose() {
           {"max-shift-y", &max_shift_y, {0, 0.5}, ""}};
 }
 
-std::vector<Scanner::Setting> Scanner::settings() const {
+std::vector<Assignment> Scanner::settings() const {
   Scanner copy = *this;
-  std::vector<Setting> all{{"veintopologysrc", "framing", "crossing"}};
+  std::vector<Assignment> all{{"veintopologysrc", "framing", "crossing"}};
   for (const auto& [element, properties] :
        {std::pair("veintopologysrc", copy.framing()), {"icdgperturb", copy.pose()}}) {
     for (const Property& property : properties)

@@ -10,10 +10,6 @@
 namespace vein::render {
 
 struct Scanner {
-  struct Setting {
-    std::string element, property, value;
-  };
-
   double turn = 0;
   double zoom = 1;
   double centre_x = 0.5;
@@ -29,7 +25,7 @@ struct Scanner {
   Properties framing();
   Properties pose();
   // What makes a pipeline frame its fingers so.
-  std::vector<Setting> settings() const;
+  std::vector<Assignment> settings() const;
 };
 
 // From the captures of the most frequent size.

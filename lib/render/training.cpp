@@ -60,9 +60,7 @@ Losses learn_step(Gan& gan, const TrainingSettings& settings,
 }  // namespace
 
 TrainingFiles::TrainingFiles(const fs::path& model_path)
-    : model(model_path),
-
-      sheets(fs::path(model_path) += "-sheets") {}
+    : model(model_path), sheets(fs::path(model_path) += "-sheets") {}
 
 bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundFinger>& fingers,
                     const std::optional<Model>& start, const TrainingFiles& files,
@@ -74,31 +72,27 @@ bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundF
   const json run = describe_run(settings, fingers, start);
   Gan gan(settings, start);
   const Checkpoints checkpoints(kCheckpointFormat, files.model, run);
-  int step = 0;
+  int done = 0;
   if (const std::optional<Checkpoints::State> state = checkpoints.load()) {
     gan.restore(state->tensors, Checkpoints::beside(files.model));
-    step = state->step;
+    done = state->step;
   }
-  const auto save_checkpoint = [&] {
+  const auto learn = [&](int step) { return observer(step, learn_step(gan, settings, fingers, step)); };
+  const auto save = [&](int step) {
     checkpoints.save({step, gan.state()});
     save_file(files.sheets / fmt::format("step-{:06}.png", step),
               dataset::encode_png(sample_sheet(gan.model()).view()));
   };
   make_folders(files.sheets);
   // A folder that cannot be written to should fail now, not after the first steps.
-  if (step == 0) save_checkpoint();
-
-  while (step < settings.steps) {
-    ++step;
-    const bool go_on = observer(step, learn_step(gan, settings, fingers, step));
-    if (!go_on || step % settings.save_every == 0 || step == settings.steps) save_checkpoint();
-    if (!go_on && step < settings.steps) return false;
-  }
+  if (done == 0) save(0);
+  if (!take_steps(done, settings.steps, settings.save_every, learn, save)) return false;
   Model model = gan.model();
   model.training = run.dump();
-  if (!settings.look_only) model.scanner = measure_scanner(fingers);
-  if (model.scanner)
+  if (!settings.look_only) {
+    model.scanner = measure_scanner(fingers);
     save_file(files.sheets / "backdrop.png", dataset::encode_png(model.scanner->backdrop->view()));
+  }
   save_file(files.model, encode_model(model));
   return true;
 }

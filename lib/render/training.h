@@ -14,7 +14,6 @@ struct TrainingFiles {
   explicit TrainingFiles(const fs::path& model_path);
 
   fs::path model;
-
   fs::path sheets;
 };
 

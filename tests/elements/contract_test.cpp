@@ -302,9 +302,10 @@ TEST_P(Contract, EveryNumberOutOfRangeIsAnErrorThatNamesIt) {
         G_IS_PARAM_SPEC_INT(spec) || G_IS_PARAM_SPEC_INT64(spec) || G_IS_PARAM_SPEC_DOUBLE(spec);
     if (spec->owner_type != G_OBJECT_TYPE(element.get()) || !number) continue;
     const Launch launch(line({}));
-    gst_util_set_object_arg(G_OBJECT(launch.element("it").get()), spec->name, "-999");
+    const char* const below = spec->name == std::string_view("turn") ? "-181" : "-1";
+    gst_util_set_object_arg(G_OBJECT(launch.element("it").get()), spec->name, below);
     launch.set_state(GST_STATE_PLAYING);
-    EXPECT_CONTAINS(launch.finish(), fmt::format("{}=-999 is out of range", spec->name));
+    EXPECT_CONTAINS(launch.finish(), fmt::format("{}={} is out of range", spec->name, below));
     ++tried;
   }
   EXPECT_GT(tried, 0);
