@@ -13,6 +13,7 @@ dependencies:
   - gstreamer=1.28
   - gst-plugins-base=1.28
   - gst-plugins-good=1.28
+  - gst-plugins-bad=1.28
   - libtorch=2.10=cpu_mkl*
   - libopencv=4.13=headless*
   - zlib-ng
@@ -26,14 +27,21 @@ dependencies:
   - expat
   - libgl-devel
   - libegl-devel
-  # Tests, benchmarks and lint
+  # The Python package
   - python=3.12
+  - nanobind
+  - numpy
+  - pytorch=2.10=cpu_mkl*
+  - distributed
+  # Tests, benchmarks and lint
   - gtest
   - rapidcheck
   - pytest
+  - pytest-xdist
+  - hypothesis
   - pip
   - py-opencv=4.13
-  - pytorch=2.10=cpu_mkl*
+  - torchdata
   - scipy
   - pydantic
   - pyyaml

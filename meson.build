@@ -29,6 +29,7 @@ models_dir = get_option('datadir') / 'gst-vein' / 'models'
 subdir('lib')
 subdir('gst')
 subdir('cli')
+subdir('python')
 subdir('models')
 subdir('tests')
 subdir('benchmarks')

@@ -13,6 +13,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from distributed import LocalCluster
+
 HERE = Path(__file__).resolve().parent
 PROGRAMS = HERE.parent / "build" / "benchmarks"
 CAPTURES = Path(os.environ.get("VEIN_TEST_DATA", HERE.parent.parent / "shared" / "data")) / "mmcbnu"
@@ -152,9 +154,76 @@ def live_memory(scratch: Path) -> list[Result]:
     ]
 
 
+def loader(*arguments: str) -> dict[str, float]:
+    results: dict[str, float] = json.loads(output_of(sys.executable, HERE / "loader.py", *arguments))
+    return results
+
+
+def streaming(scratch: Path) -> list[Result]:
+    line = (
+        "veintopologysrc identities=300 shuffle=true ! icdgperturb ! "
+        "raganrender ! icdgperturb ! veinroi ! fakesink"
+    )
+    start = time.perf_counter()
+    output_of("gst-launch-1.0", *line.split())
+    bare = 3000 / (time.perf_counter() - start)
+    loaded = loader("speed", "300")["rate"]
+    written = 3000 / generate(scratch, "--identities 300").seconds
+    return [
+        Result(
+            "shuffled ROIs through a DataLoader against fakesink",
+            loaded / bare,
+            f"{loaded:.0f}/s against {bare:.0f}",
+        ),
+        Result(
+            "the same against full frames with all labels to disk",
+            loaded / written,
+            f"{loaded:.0f}/s against {written:.0f}",
+        ),
+    ]
+
+
+def streaming_memory(_scratch: Path) -> list[Result]:
+    got = loader("memory", "10000")
+    detail = f"{got['late']:.0f} MiB against {got['early']:.0f}; {got['first']:.0f} after 1,000"
+    return [
+        Result(
+            "a slow trainer's memory after 100,000 samples against 25,000", got["late"] / got["early"], detail
+        )
+    ]
+
+
+def cluster(scratch: Path) -> list[Result]:
+    local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as dask:
+        spread = generate(scratch, f"--identities 600 --scheduler {dask.scheduler_address}").seconds
+    apart = generate(
+        scratch, *(f"--identities 300 --threads 1 --first-identity {n}" for n in (0, 300))
+    ).seconds
+    return [
+        Result(
+            "time of two Dask workers against two plain processes",
+            spread / apart,
+            f"{spread:.1f} s against {apart:.1f}",
+        )
+    ]
+
+
 BENCHMARKS: dict[str, Callable[[Path], list[Result]]] = {
     benchmark.__name__: benchmark
-    for benchmark in (whole_job, albumentations, growth, threads, scaling, sift_flow, live, live_memory)
+    for benchmark in (
+        whole_job,
+        albumentations,
+        growth,
+        threads,
+        scaling,
+        sift_flow,
+        live,
+        live_memory,
+        streaming,
+        streaming_memory,
+        cluster,
+    )
 }
 
 

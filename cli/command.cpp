@@ -2,8 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/decimal.h"
 #include "core/error.h"
-#include "decimal.h"
 
 namespace vein::cli {
 namespace {
@@ -27,7 +27,7 @@ CLI::Option* add_option(CLI::App& app, const std::string& name, const char* help
 
 template <class Number>
 CLI::Option* add_option(CLI::App& app, const std::string& name, const char* help, Number* field) {
-  return app.add_option(name, *field, help)->transform(decimal)->capture_default_str();
+  return app.add_option(name, *field, help)->transform(vein::app::decimal)->capture_default_str();
 }
 
 }  // namespace

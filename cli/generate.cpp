@@ -1,8 +1,10 @@
 #include "commands.h"
 #include "core/error.h"
+#include "core/shipped.h"
 #include "dataset/writer.h"
 #include "interrupt.h"
 #include "progress.h"
+#include "render/model.h"
 #include "synthesis.h"
 
 namespace vein::cli {
@@ -11,14 +13,33 @@ namespace {
 struct Request {
   std::string folder;
   std::string device = "cpu";
+  std::string scheduler;
   int threads = 0;
   Synthesis synthesis;
 
   Properties properties() {
     return {{"threads", &threads, {0, 1024}, "Threads; 0 takes all cores"},
-            {"device", &device, {}, "Where to compute"}};
+            {"device", &device, {}, "Where to compute"},
+            {"scheduler", &scheduler, {}, "The address of a Dask scheduler, whose workers then do the work"}};
   }
 };
+
+// Dask's client is in Python, which takes this process's place.
+[[noreturn]] void hand_to_dask(const Request& request, const Pipeline& checked) {
+  // Workers start in other folders.
+  std::vector<Assignment> assignments = request.synthesis.assignments("veinsink");
+  assignments.push_back({"veinsink", "location", request.folder});
+  nlohmann::json job{{"scheduler", request.scheduler}, {"folder", request.folder}};
+  for (auto& [element, property, value] : assignments) {
+    const bool model = property == "model" && value != kShipped && value != render::kNoModel;
+    job["settings"].push_back(
+        {element, property, model || property == "location" ? fs::absolute(value).string() : value});
+  }
+  for (const char* count : {"first-identity", "identities", "samples", "shard-size", "format"})
+    job[count] = checked.total(count);
+  ::execlp("python3", "python3", "-P", "-m", "gstvein.cluster", job.dump().c_str(), nullptr);
+  throw Error(Error::Kind::settings, "--scheduler needs python3 on the PATH, with gstvein and distributed");
+}
 
 void generate(Request& request) {
   check_ranges(request.properties());
@@ -28,6 +49,7 @@ void generate(Request& request) {
   }
   const std::unique_ptr<Pipeline> pipeline = request.synthesis.pipeline("veinsink", request.threads);
   pipeline->set("veinsink", "location", request.folder);
+  if (!request.scheduler.empty()) hand_to_dask(request, *pipeline);
   const std::int64_t wanted = pipeline->total("identities") * pipeline->total("samples");
   catch_interrupts();
   double seconds = 0;

@@ -9,7 +9,7 @@ vein_program = executable(
     'interrupt.cpp',
     'judges.cpp',
     'main.cpp',
-    'pipeline.cpp',
+    
     'pretrainers.cpp',
     'progress.cpp',
     'protocol.cpp',
@@ -22,7 +22,7 @@ vein_program = executable(
     'workshop.cpp',
   ),
   dependencies: [
-    support,
+    app,
     vein_torch,
     opencv,
     dependency('CLI11', include_type: 'system'),

@@ -1,33 +1,20 @@
 // The generating pipeline, as the options of a command set it.
 #pragma once
 
+#include "app/recipe.h"
 #include "command.h"
-#include "core/geometry.h"
-#include "pipeline.h"
 #include "recognise/examples.h"
 
 namespace vein::cli {
 
-struct Synthesis {
-  enum class Preset { ours, paper };
+using app::Pipeline;
 
-  Preset preset = Preset::ours;
-  std::string model = "default";
-  std::string framing;
-  Size size;  // 0 is the model's
-  std::vector<Assignment> options;
-  std::vector<std::string> settings;
-
+struct Synthesis : app::Recipe {
   // Adds the options that shape the pictures.
   void add_to(const Command& command);
   // Adds an option that is a property of an element, which holds its default and checks its range.
   void forward(const Command& command, const char* element, const std::string& property, const char* type,
                const char* help);
-
-  // All that is set, in order, in a pipeline that ends in `last`: veinsink or veinroi.
-  std::vector<Assignment> assignments(const std::string& last);
-  // The elements up to `last`, and for veinroi a sink.
-  std::unique_ptr<Pipeline> pipeline(const std::string& last, int threads);
 };
 
 // Plays a pipeline that ends in veinroi and a fakesink into `examples`. `expected` is for the progress, or 0.

@@ -41,7 +41,7 @@ recognise::Examples gather(Request& request, recognise::Examples examples) {
   }
   if (request.pipeline.empty()) return source.examples(source.open(), std::move(examples));
   Pipeline pipeline({"veinroi", "fakesink"}, request.pipeline);
-  pipeline.set("veinroi", "threads", std::to_string(source.threads));
+  pipeline.set("chain-veinroi", "threads", std::to_string(source.threads));
   collect(pipeline, 0, examples);
   return examples;
 }

@@ -9,6 +9,7 @@ bool register_icdgperturb(GstPlugin* plugin);
 bool register_veinoverlay(GstPlugin* plugin);
 bool register_veinsink(GstPlugin* plugin);
 bool register_veinfilesrc(GstPlugin* plugin);
+bool register_veinmix(GstPlugin* plugin);
 bool register_veinroi(GstPlugin* plugin);
 bool register_veinselect(GstPlugin* plugin);
 bool register_siftflowaugment(GstPlugin* plugin);

@@ -1,5 +1,5 @@
 gstreamer = []
-foreach name : ['gstreamer-1.0', 'gstreamer-base-1.0', 'gstreamer-video-1.0']
+foreach name : ['gstreamer-1.0', 'gstreamer-base-1.0', 'gstreamer-video-1.0', 'gstreamer-allocators-1.0']
   # Stock elements hand their transforms to metas from 1.28 on.
   gstreamer += dependency(name, version: '>= 1.28', include_type: 'system')
 endforeach
@@ -13,7 +13,9 @@ libsupport = shared_library(
     'support/frames.cpp',
     'support/guard.cpp',
     'support/meta.cpp',
+    'support/outlet.cpp',
     'support/property_table.cpp',
+    'support/queries.cpp',
     'support/sink.cpp',
     'support/source.cpp',
     'support/upstream.cpp',
@@ -29,6 +31,8 @@ plugin_sources = files(
   'plugin.cpp',
   'siftflowaugment/siftflowaugment.cpp',
   'veinfilesrc/veinfilesrc.cpp',
+  'veinmix/inputs.cpp',
+  'veinmix/veinmix.cpp',
   'veinoverlay/veinoverlay.cpp',
   'veinroi/veinroi.cpp',
   'veinselect/veinselect.cpp',
@@ -38,3 +42,12 @@ plugin_sources = files(
 torch_plugin_sources = files('plugin_torch.cpp', 'raganrender/raganrender.cpp')
 
 subdir('plugins')
+
+# What the programs that run pipelines share: `vein` and the Python package.
+libapp = shared_library(
+  'gstvein-app',
+  files('app/feed.cpp', 'app/own_threads.cpp', 'app/pipeline.cpp', 'app/recipe.cpp', 'app/spout.cpp'),
+  dependencies: [support, vein_torch, dependency('gstreamer-app-1.0', include_type: 'system')],
+  install: true,
+)
+app = declare_dependency(link_with: libapp, dependencies: support)

@@ -2,6 +2,7 @@
 
 import hashlib
 import subprocess
+import time
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -87,3 +88,11 @@ def samples(folder):
     found = [Stored(folder, path) for path in sorted(folder.glob("annotations/*/*.xml"))]
     assert found
     return found
+
+
+def wait_until(condition):
+    """The limit only turns a hang into a failure."""
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)

@@ -4,6 +4,7 @@
 
 #include "core/cores.h"
 #include "support/guard.h"
+#include "support/meta.h"
 #include "support/property_table.h"
 #include "support/ref.h"
 
@@ -156,14 +157,16 @@ void Element::post(GstStructure* fields) const {
 
 Properties Element::properties() { return type_->properties(settings_) + common_properties(threads_); }
 
-void add_pad_template(gpointer klass, GstPadDirection direction, GstCaps* caps) {
+void add_pad_template(gpointer klass, GstPadDirection direction, GstCaps* caps, GstPadPresence presence) {
   GST_MINI_OBJECT_FLAG_SET(caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-  gst_element_class_add_pad_template(
-      GST_ELEMENT_CLASS(klass),
-      gst_pad_template_new(direction == GST_PAD_SRC ? "src" : "sink", direction, GST_PAD_ALWAYS, caps));
+  const std::string name =
+      std::string(direction == GST_PAD_SRC ? "src" : "sink") + (presence == GST_PAD_REQUEST ? "_%u" : "");
+  gst_element_class_add_pad_template(GST_ELEMENT_CLASS(klass),
+                                     gst_pad_template_new(name.c_str(), direction, presence, caps));
 }
 
 bool register_type(GstPlugin* plugin, ElementType type) {
+  register_meta();
   static auto& types = *new std::list<ElementType>;  // a GType lasts as long as the process
   ElementType& kept = types.emplace_back(std::move(type));
   GTypeQuery parent;

@@ -128,7 +128,8 @@ Class& parent_class(gpointer object) {
   return *static_cast<Class*>(g_type_class_peek_parent(G_OBJECT_GET_CLASS(object)));
 }
 
-void add_pad_template(gpointer klass, GstPadDirection direction, GstCaps* caps);
+void add_pad_template(gpointer klass, GstPadDirection direction, GstCaps* caps,
+                      GstPadPresence presence = GST_PAD_ALWAYS);
 
 bool register_type(GstPlugin* plugin, ElementType type);
 

@@ -5,6 +5,8 @@
 #include "support/filter_caps.h"
 #include "support/guard.h"
 #include "support/ordered_queue.h"
+#include "support/outlet.h"
+#include "support/queries.h"
 #include "support/watchdog.h"
 
 namespace vein::gst {
@@ -18,10 +20,10 @@ struct Output {
 };
 
 // The frames share the time of `input`.
-Output timed(Filter::Frames frames, GstBuffer* input) {
+Output timed(Filter::Frames frames, GstBuffer* input, const Outlet& outlet) {
   Output output{{}, GST_BUFFER_PTS(input), GST_BUFFER_DURATION(input)};
   for (std::size_t i = 0; i < frames.size(); ++i) {
-    GstBuffer* const buffer = output.buffers.emplace_back(to_buffer(std::move(frames[i]))).get();
+    GstBuffer* const buffer = output.buffers.emplace_back(outlet.wrap(std::move(frames[i]))).get();
     copy_timing(buffer, input);
     if (frames.size() == 1) break;
     GST_BUFFER_OFFSET(buffer) = GST_BUFFER_OFFSET_END(buffer) = GST_BUFFER_OFFSET_NONE;
@@ -73,6 +75,7 @@ class FilterElement final : public Element {
 
     std::unique_ptr<Filter> filter;
     bool parallel;
+    Outlet outlet;  // the jobs use it
     OrderedQueue<Output> jobs;
     std::atomic<GstFlowReturn> failure = GST_FLOW_OK;  // met by the task, and not yet told upstream
     Intake intake;
@@ -105,21 +108,13 @@ class FilterElement final : public Element {
     gst_pad_stop_task(source_);
   }
 
-  bool upstream_is_live() const {
-    const Ref<GstQuery> latency(gst_query_new_latency());
-    gboolean live = FALSE;
-    if (gst_pad_peer_query(sink_, latency.get()) != FALSE)
-      gst_query_parse_latency(latency.get(), &live, nullptr, nullptr);
-    return live != FALSE;
-  }
-
   // On the watchdog's thread, which stands in for the sink pad's while that is idle.
   bool notice_stall() {
     if (GST_PAD_STREAM_TRYLOCK(sink_) == FALSE) return false;
     GstState current = GST_STATE_NULL;
     gst_element_get_state(gst(), &current, nullptr, 0);
     const bool stalled = current == GST_STATE_PLAYING && !GST_PAD_IS_EOS(sink_) &&
-                         !GST_PAD_IS_FLUSHING(sink_) && upstream_is_live();
+                         !GST_PAD_IS_FLUSHING(sink_) && is_live(sink_);
     if (stalled) release(Filter::Break::stall);
     GST_PAD_STREAM_UNLOCK(sink_);
     return stalled;
@@ -136,8 +131,10 @@ class FilterElement final : public Element {
       state.output_size = {info.width, info.height};
       const Ref<GstCaps> current(gst_pad_get_current_caps(source_));
       if ((current && gst_caps_is_equal(current.get(), caps.get()) != FALSE) ||
-          gst_pad_set_caps(source_, caps.get()) != FALSE)
+          gst_pad_set_caps(source_, caps.get()) != FALSE) {
+        state.outlet.ask(source_);
         return true;
+      }
     }
     gst_pad_mark_reconfigure(source_);
     return false;
@@ -147,7 +144,7 @@ class FilterElement final : public Element {
     State& state = *state_;
     if (!state.input_caps) return GST_FLOW_NOT_NEGOTIATED;
     if (state.failure != GST_FLOW_OK) return drain();
-    if (!state.live) state.live = upstream_is_live();
+    if (!state.live) state.live = is_live(sink_);
     if (state.watchdog) state.watchdog->feed();
     if (gst_pad_needs_reconfigure(source_) != FALSE && traits_.own_size) {
       state.jobs.wait_until_empty();
@@ -161,7 +158,9 @@ class FilterElement final : public Element {
     guarded(gst(), [&] {
       Arrival input = state.intake.take(std::move(buffer));
       Filter::Job work = state.filter->job(input, state.output_size);
-      auto job = [work = std::move(work), input = std::move(input)] { return timed(work(), input.buffer()); };
+      auto job = [&state, work = std::move(work), input = std::move(input)] {
+        return timed(work(), input.buffer(), state.outlet);
+      };
       if (!state.parallel || *state.live) {
         flow = push(job());
       } else {
@@ -187,7 +186,7 @@ class FilterElement final : public Element {
     return guarded(gst(), [&] {
       const Ref<GstBuffer> moment(gst_buffer_new());
       GST_BUFFER_PTS(moment.get()) = state_->now;
-      Output output = timed(state_->filter->release(why), moment.get());
+      Output output = timed(state_->filter->release(why), moment.get(), state_->outlet);
       if (!output.buffers.empty()) state_->failure = push(std::move(output));
     });
   }
@@ -256,13 +255,9 @@ class FilterElement final : public Element {
   }
 
   bool query(GstPad* pad, GstQuery* query) {
+    if (pad == sink_ && answer_for_input(traits_, sink_, source_, query)) return true;
     if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS) {
-      answer_caps_query(traits_, pad, pad == sink_ ? source_ : sink_, query);
-      return true;
-    }
-    // Not passed on: a sink that takes crop metas would make videocrop leave the labels as they are.
-    if (GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION) {
-      gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
+      answer_caps_query(traits_, source_, sink_, query);
       return true;
     }
     if (pad == sink_ && GST_QUERY_IS_SERIALIZED(query)) state_->jobs.wait_until_empty();

@@ -29,6 +29,14 @@ void answer_caps_query(const Filter::Traits& traits, GstPad* pad, GstPad* other,
   gst_query_set_caps_result(query, caps.get());
 }
 
+bool answer_for_input(const Filter::Traits& traits, GstPad* pad, GstPad* source, GstQuery* query) {
+  const GstQueryType type = GST_QUERY_TYPE(query);
+  if (type == GST_QUERY_CAPS) answer_caps_query(traits, pad, source, query);
+  // Not passed on: a sink that takes crop metas would make videocrop leave the labels as they are.
+  if (type == GST_QUERY_ALLOCATION) gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
+  return type == GST_QUERY_CAPS || type == GST_QUERY_ALLOCATION;
+}
+
 Ref<GstCaps> output_caps(const Filter::Traits& traits, int frames_per_input, const GstCaps* input,
                          GstPad* source) {
   Ref<GstCaps> caps = carried_to(source, traits, input);

@@ -38,12 +38,12 @@ class Mapped {
         });
   }
 
- private:
   GreyView rows() const {
     return {GST_VIDEO_FRAME_COMP_DATA(&frame_, 0), frame_.info.width, frame_.info.height,
             GST_VIDEO_FRAME_COMP_STRIDE(&frame_, 0)};
   }
 
+ private:
   GstVideoFrame frame_;
 };
 
@@ -62,6 +62,14 @@ Ref<GstCaps> camera_caps() {
   gst_value_deserialize(
       &formats, "{GRAY8,GRAY16_LE,GRAY16_BE,GRAY10_LE16,YUY2,UYVY,YVYU,I420,YV12,NV12,NV21,NV16,Y42B,Y444}");
   gst_structure_take_value(gst_caps_get_structure(caps.get(), 0), "format", &formats);
+  return caps;
+}
+
+Ref<GstCaps> fixed_caps(Size size, int frames, int seconds) {
+  Ref<GstCaps> caps = frame_caps();
+  gst_caps_set_simple(caps.get(), "width", G_TYPE_INT, size.width, "height", G_TYPE_INT, size.height,
+                      "framerate", GST_TYPE_FRACTION, frames, seconds, "pixel-aspect-ratio",
+                      GST_TYPE_FRACTION, 1, 1, nullptr);
   return caps;
 }
 
@@ -116,6 +124,18 @@ Frame Arrival::frame() const {
     return {to_eight_bits(mapped.words().read(), bits_), sample()};
   const bool narrow = GST_VIDEO_INFO_IS_YUV(&info_) && info_.colorimetry.range != GST_VIDEO_COLOR_RANGE_0_255;
   return {narrow ? stretched(mapped.bytes().read(), 16, 235) : mapped.bytes(), sample()};
+}
+
+Arrival::Pixels Arrival::pixels() const {
+  // Another process's frame would keep a descriptor open, and its sender waiting.
+  if (GST_VIDEO_INFO_FORMAT(&info_) == GST_VIDEO_FORMAT_GRAY8 && buffer()->pool == nullptr && whole() &&
+      gst_memory_is_type(gst_buffer_peek_memory(buffer(), 0), GST_ALLOCATOR_SYSMEM) != FALSE &&
+      gst_buffer_is_all_memory_writable(buffer()) != FALSE) {
+    const auto mapped = std::make_shared<const Mapped>(buffer(), info_);
+    return {mapped->rows(), mapped};
+  }
+  const auto copy = std::make_shared<const Grey>(frame().picture);
+  return {copy->view(), copy};
 }
 
 Ref<GstBuffer> to_buffer(Frame frame) {

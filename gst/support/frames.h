@@ -15,6 +15,9 @@ Ref<GstCaps> frame_caps();
 // black, and leave the range of YUV narrow.
 Ref<GstCaps> camera_caps();
 
+// The caps of frames of one size, at `frames` in `seconds`.
+Ref<GstCaps> fixed_caps(Size size, int frames, int seconds);
+
 // Fixes the size nearest to `preferred`, with square pixels if it can.
 void fixate_size(GstStructure* fields, Size preferred);
 
@@ -28,6 +31,13 @@ class Arrival {
   // A frame that comes with no sample has its place in the stream as its index.
   Sample sample() const;
   Frame frame() const;
+  // The picture, for as long as `owner` is held. It is the buffer's own memory if that is plain GRAY8, and
+  // otherwise a copy.
+  struct Pixels {
+    GreyView view;
+    std::shared_ptr<const void> owner;
+  };
+  Pixels pixels() const;
 
  private:
   friend class Intake;

@@ -2,6 +2,8 @@
 
 #include <gst/video/video.h>
 
+#include "dataset/message.h"
+
 namespace vein::gst {
 namespace {
 
@@ -74,6 +76,24 @@ gboolean transform_meta(GstBuffer* to, GstMeta* meta, GstBuffer* /*from*/, GQuar
   return FALSE;
 }
 
+gboolean serialise(const GstMeta* meta, GstByteArrayInterface* out, guint8* version) try {
+  const std::string bytes = dataset::to_message(*reinterpret_cast<const SampleMeta*>(meta)->sample);
+  *version = dataset::kMessageVersion;
+  return gst_byte_array_interface_append_data(out, reinterpret_cast<const guint8*>(bytes.data()),
+                                              bytes.size());
+} catch (const std::exception&) {
+  return FALSE;
+}
+
+GstMeta* deserialise(const GstMetaInfo* info, GstBuffer* buffer, const guint8* data, gsize size,
+                     guint8 version) try {
+  if (version != dataset::kMessageVersion) return nullptr;
+  attach_sample(buffer, dataset::from_message({reinterpret_cast<const char*>(data), size}));
+  return gst_buffer_get_meta(buffer, info->api);
+} catch (const std::exception&) {
+  return nullptr;
+}
+
 const GstMetaInfo* meta_info() {
   static const GstMetaInfo* const info = [] {
     std::array<const gchar*, 4> tags{GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR,
@@ -83,13 +103,22 @@ const GstMetaInfo* meta_info() {
       return TRUE;
     };
     const auto release = [](GstMeta* meta, GstBuffer*) { std::destroy_at(&as_ours(meta).sample); };
-    return gst_meta_register(gst_meta_api_type_register("GstVeinSampleMetaAPI", tags.data()),
-                             "GstVeinSampleMeta", sizeof(SampleMeta), init, release, transform_meta);
+    GstMetaInfo* const made =
+        gst_meta_info_new(gst_meta_api_type_register("GstVeinSampleMetaAPI", tags.data()),
+                          "GstVeinSampleMeta", sizeof(SampleMeta));
+    made->init_func = init;
+    made->free_func = release;
+    made->transform_func = transform_meta;
+    made->serialize_func = serialise;
+    made->deserialize_func = deserialise;
+    return gst_meta_info_register(made);
   }();
   return info;
 }
 
 }  // namespace
+
+void register_meta() { meta_info(); }
 
 void attach_sample(GstBuffer* buffer, Sample sample) {
   if (GstMeta* const old = gst_buffer_get_meta(buffer, meta_info()->api)) gst_buffer_remove_meta(buffer, old);

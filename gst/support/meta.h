@@ -7,6 +7,9 @@
 
 namespace vein::gst {
 
+// A process can receive the meta from another only after this.
+void register_meta();
+
 void attach_sample(GstBuffer* buffer, Sample sample);
 
 // Null for a camera frame.

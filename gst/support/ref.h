@@ -4,6 +4,7 @@
 #include <gst/gst.h>
 
 #include <memory>
+#include <vector>
 
 namespace vein::gst {
 
@@ -13,6 +14,7 @@ struct Unref {
   void operator()(GstEvent* p) const { gst_event_unref(p); }
   void operator()(GstMessage* p) const { gst_message_unref(p); }
   void operator()(GstQuery* p) const { gst_query_unref(p); }
+  void operator()(GstSample* p) const { gst_sample_unref(p); }
   void operator()(GstIterator* p) const { gst_iterator_free(p); }
   void operator()(GError* p) const { g_error_free(p); }
   void operator()(gchar* p) const { g_free(p); }
@@ -23,5 +25,19 @@ struct Unref {
 
 template <class T>
 using Ref = std::unique_ptr<T, Unref>;
+
+// The objects of an iterator, which may be null.
+template <class T>
+std::vector<Ref<T>> all_of(const Ref<GstIterator>& iterator) {
+  std::vector<Ref<T>> all;
+  const auto keep = [](const GValue* item, gpointer list) {
+    static_cast<decltype(all)*>(list)->emplace_back(static_cast<T*>(g_value_dup_object(item)));
+  };
+  while (iterator && gst_iterator_foreach(iterator.get(), keep, &all) == GST_ITERATOR_RESYNC) {
+    all.clear();
+    gst_iterator_resync(iterator.get());
+  }
+  return all;
+}
 
 }  // namespace vein::gst

@@ -6,6 +6,8 @@
 #include "support/frames.h"
 #include "support/guard.h"
 #include "support/ordered_queue.h"
+#include "support/outlet.h"
+#include "support/queries.h"
 
 namespace vein::gst {
 namespace {
@@ -27,7 +29,29 @@ class SourceElement final : public Element, public SourceControl {
     return description;
   }
 
-  bool keyed() const override { return keyed_; }
+  std::shared_ptr<const stream::Roster> roster() const override {
+    const std::scoped_lock lock(shared_);
+    return roster_;
+  }
+
+  stream::Playback playback() const override {
+    const std::scoped_lock lock(shared_);
+    return playback_.value_or(stream::Playback());
+  }
+
+  void follow(stream::Itinerary itinerary) override {
+    const std::scoped_lock lock(shared_);
+    itinerary_ = std::move(itinerary);
+  }
+
+  RosterAnswer answer() const {
+    const std::scoped_lock lock(shared_);
+    return {!playback_, roster_ ? std::optional(*roster_) : std::nullopt};
+  }
+
+  void ask_for_round(std::int64_t round) { round_ = round; }
+  void decide_allocation(GstQuery* query) { state_->outlet.decide(query); }
+
   int samples_per_identity() const override { return samples_; }
 
   void skip_identities(std::function<bool(std::int64_t)> done) override {
@@ -65,6 +89,13 @@ class SourceElement final : public Element, public SourceControl {
     if (segment->rate < 0) return false;
     segment->time = segment->start;
     state_->seek_to = segment->position;
+    const std::scoped_lock lock(shared_);
+    state_->itinerary = itinerary_
+                            ? itinerary_
+                            : [playback = state_->source->playback(), frames = state_->source->frames(),
+                               epoch = round_ * stream::kEpochsPerRound](std::int64_t turn) {
+                                return playback.order(turn, frames, epoch);
+                              };
     return true;
   }
 
@@ -82,13 +113,13 @@ class SourceElement final : public Element, public SourceControl {
       state.clock_offset.reset();
       restart_at(frames_in(*time));
     }
-    if (state.source->live()) drop_late_frames();
+    if (state.source->playback().live) drop_late_frames();
     std::optional<Made> made = next_frame();
     if (!made) return GST_FLOW_EOS;
     const std::int64_t number = made->number;
     if (own_sizes_ && !announce(*made->frame)) return GST_FLOW_FLUSHING;
 
-    Ref<GstBuffer> buffer = to_buffer(std::move(*made->frame));
+    Ref<GstBuffer> buffer = state.outlet.wrap(std::move(*made->frame));
     GST_BUFFER_OFFSET(buffer.get()) = number;
     const GstClockTime stop = GST_BASE_SRC(gst())->segment.stop;
     if (GST_CLOCK_TIME_IS_VALID(stop) && time_of(number) >= stop) return GST_FLOW_EOS;
@@ -110,7 +141,7 @@ class SourceElement final : public Element, public SourceControl {
   // What exists from start to stop. It belongs to the streaming thread.
   struct State {
     State(std::unique_ptr<Behaviour> behaviour, int threads)
-        : source(static_cast<Source*>(behaviour.release())), jobs(source->live() ? 1 : threads) {}
+        : source(static_cast<Source*>(behaviour.release())), jobs(source->playback().live ? 1 : threads) {}
 
     struct Anchor {
       std::int64_t frame = 0;
@@ -119,6 +150,8 @@ class SourceElement final : public Element, public SourceControl {
 
     std::unique_ptr<Source> source;
     OrderedQueue<Made> jobs;
+    stream::Itinerary itinerary;
+    Outlet outlet;
     Size announced;
     std::int64_t next = 0;   // the frame after the last one pushed
     std::int64_t ahead = 0;  // the frame after the last one queued
@@ -132,14 +165,20 @@ class SourceElement final : public Element, public SourceControl {
   void start(std::unique_ptr<Behaviour> behaviour, int threads) override {
     state_ = std::make_unique<State>(std::move(behaviour), threads);
     samples_ = state_->source->samples_per_identity();
-    keyed_ = state_->source->keyed();
     own_sizes_ = state_->source->own_sizes();
-    gst_base_src_set_live(GST_BASE_SRC(gst()), state_->source->live());
+    round_ = 0;
+    gst_base_src_set_live(GST_BASE_SRC(gst()), state_->source->playback().live);
+    const std::optional<stream::Roster> roster = state_->source->roster();
+    const std::scoped_lock lock(shared_);
+    roster_ = roster ? std::make_shared<const stream::Roster>(*roster) : nullptr;
+    playback_ = state_->source->playback();
   }
 
   void stop() override {
     state_.reset();
-    skip_identities(nullptr);
+    const std::scoped_lock lock(shared_);
+    done_ = nullptr;
+    playback_.reset();
   }
 
   GstClockTime time_of(std::int64_t frame) const {
@@ -161,10 +200,15 @@ class SourceElement final : public Element, public SourceControl {
   std::optional<Made> next_frame() {
     State& state = *state_;
     for (Made made;;) {
-      for (; !state.jobs.full() && find_wanted_frame(); ++state.ahead) {
+      for (std::optional<stream::Order> order; !state.jobs.full() && (order = next_order()); ++state.ahead) {
+        const Seat seat = roster_ ? Seat{roster_->finger_at(order->frame), roster_->fingers()} : Seat();
         state.jobs.put(
-            [number = state.ahead, make = state.source->job(state.ahead, {info_.width, info_.height})] {
-              return Made{number, make()};
+            [number = state.ahead, seat, make = state.source->job(*order, {info_.width, info_.height})] {
+              Made result{number, make()};
+              if (result.frame)
+                result.frame->sample.seat = {seat.label, seat.classes, number,
+                                             result.frame->sample.seat.mixed_index};
+              return result;
             });
       }
       if (state.jobs.empty()) return std::nullopt;
@@ -178,31 +222,31 @@ class SourceElement final : public Element, public SourceControl {
     const Size size = frame.picture.size();
     if (size == state_->announced) return true;
     GstPad* const pad = GST_BASE_SRC_PAD(gst());
-    const Ref<GstCaps> caps = frame_caps();
-    gst_caps_set_simple(caps.get(), "width", G_TYPE_INT, size.width, "height", G_TYPE_INT, size.height,
-                        "framerate", GST_TYPE_FRACTION, info_.fps_n, info_.fps_d, "pixel-aspect-ratio",
-                        GST_TYPE_FRACTION, 1, 1, nullptr);
+    const Ref<GstCaps> caps = fixed_caps(size, info_.fps_n, info_.fps_d);
     if (gst_pad_peer_query_accept_caps(pad, caps.get()) == FALSE && !GST_PAD_IS_FLUSHING(pad)) {
       throw Error(Error::Kind::input,
                   "{} is {}x{}, which the next element does not take: put veinroi or videoscale between",
                   frame.sample.file.empty() ? "an image" : frame.sample.file, size.width, size.height);
     }
-    if (gst_base_src_set_caps(GST_BASE_SRC(gst()), caps.get()) != FALSE) state_->announced = size;
+    if (gst_base_src_set_caps(GST_BASE_SRC(gst()), caps.get()) != FALSE) {
+      state_->announced = size;
+      state_->outlet.ask(pad);
+    }
     return !GST_PAD_IS_FLUSHING(pad);
   }
 
-  // Moves `ahead` past identities that the sink already has. Returns false at the end.
-  bool find_wanted_frame() {
+  // Moves `ahead` past identities that the sink already has. Empty at the end.
+  std::optional<stream::Order> next_order() {
     State& state = *state_;
     std::unique_lock lock(shared_);
     const std::function<bool(std::int64_t)> done = done_;
     lock.unlock();
-    while (done && state.ahead % samples_ == 0 && state.ahead < state.source->frames() &&
-           done(state.source->first_identity() + state.ahead / samples_)) {
+    while (done && state.ahead % samples_ == 0 && state.ahead < roster_->frames() &&
+           done(roster_->identity_of(state.ahead / samples_))) {
       state.ahead += samples_;
       counter("skipped") += samples_;
     }
-    return state.ahead < state.source->frames();
+    return state.itinerary(state.ahead);
   }
 
   // A camera does not wait: frames whose time has passed while downstream was busy are lost.
@@ -213,7 +257,9 @@ class SourceElement final : public Element, public SourceControl {
     const auto offset = GST_CLOCK_DIFF(time_of(state.next), now);
     const GstClockTimeDiff late = offset - state.clock_offset.value_or(offset);
     if (!state.clock_offset) state.clock_offset = offset;
-    const std::int64_t lost = late > 0 ? std::min(frames_in(late), state.source->frames() - state.next) : 0;
+    const int epochs = state.source->playback().epochs;
+    const double left = epochs > 0 ? 1.0 * epochs * state.source->frames() - state.next : HUGE_VAL;
+    const auto lost = static_cast<std::int64_t>(late > 0 ? std::min<double>(frames_in(late), left) : 0);
     if (lost <= 0) return;
     restart_at(state.next + lost);
     state.gap = true;
@@ -229,12 +275,15 @@ class SourceElement final : public Element, public SourceControl {
 
   std::unique_ptr<State> state_;
   std::atomic<int> samples_ = 0;
-  std::atomic<bool> keyed_ = false;
+  std::atomic<std::int64_t> round_ = 0;
   std::atomic<bool> own_sizes_ = false;
   mutable std::mutex
       shared_;  // guards what follows, which other threads use; no other lock is taken under it
   GstVideoInfo info_{};
   std::function<bool(std::int64_t)> done_;
+  stream::Itinerary itinerary_;
+  std::optional<stream::Playback> playback_;  // while it is started
+  std::shared_ptr<const stream::Roster> roster_;
 };
 
 GstCaps* fixate(GstBaseSrc* source, GstCaps* caps) {
@@ -246,6 +295,8 @@ GstCaps* fixate(GstBaseSrc* source, GstCaps* caps) {
 }
 
 gboolean query(GstBaseSrc* source, GstQuery* query) {
+  if (RosterAnswer* const answer = roster_asked_by(query))
+    return guarded(GST_ELEMENT(source), [&] { *answer = state_of<SourceElement>(source).answer(); });
   const GstClockTime frame = state_of<SourceElement>(source).frame_time();
   if (GST_QUERY_TYPE(query) == GST_QUERY_LATENCY && gst_base_src_is_live(source) != FALSE &&
       GST_CLOCK_TIME_IS_VALID(frame)) {
@@ -268,6 +319,18 @@ void init_class(gpointer klass) {
   base.negotiate = [](GstBaseSrc* source) -> gboolean { return state_of<SourceElement>(source).negotiate(); };
   base.set_caps = [](GstBaseSrc* source, GstCaps* negotiated) -> gboolean {
     return state_of<SourceElement>(source).set_caps(negotiated);
+  };
+  base.decide_allocation = [](GstBaseSrc* source, GstQuery* allocation) -> gboolean {
+    state_of<SourceElement>(source).decide_allocation(allocation);
+    // It makes its own buffers, so the base class need not set up downstream's pool.
+    while (gst_query_get_n_allocation_pools(allocation) > 0)
+      gst_query_remove_nth_allocation_pool(allocation, 0);
+    return TRUE;
+  };
+  base.event = [](GstBaseSrc* source, GstEvent* event) -> gboolean {
+    if (GST_EVENT_TYPE(event) == GST_EVENT_SEEK)
+      state_of<SourceElement>(source).ask_for_round(round_asked_by(event));
+    return parent_class<GstBaseSrcClass>(source).event(source, event);
   };
   base.is_seekable = [](GstBaseSrc* source) -> gboolean { return gst_base_src_is_live(source) == FALSE; };
   base.do_seek = [](GstBaseSrc* source, GstSegment* segment) -> gboolean {

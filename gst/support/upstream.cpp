@@ -3,22 +3,10 @@
 #include <fmt/format.h>
 #include <gst/base/gstbasetransform.h>
 
+#include "dataset/text.h"
+
 namespace vein::gst {
 namespace {
-
-// The pads on the other side of a pad's element. This passes through the ghost pads of bins too.
-std::vector<Ref<GstPad>> across(GstPad* pad) {
-  std::vector<Ref<GstPad>> pads;
-  const Ref<GstIterator> links(gst_pad_iterate_internal_links(pad));
-  const auto keep = [](const GValue* item, gpointer list) {
-    static_cast<decltype(pads)*>(list)->emplace_back(GST_PAD(g_value_dup_object(item)));
-  };
-  while (links && gst_iterator_foreach(links.get(), keep, &pads) == GST_ITERATOR_RESYNC) {
-    pads.clear();
-    gst_iterator_resync(links.get());
-  }
-  return pads;
-}
 
 bool is_working_stock_filter(GstElement* element) {
   if (GST_IS_BASE_TRANSFORM(element) &&
@@ -87,6 +75,13 @@ void walk(GstPad* sink_pad, Upstream& found) {  // NOLINT(misc-no-recursion): as
 }
 
 }  // namespace
+
+std::vector<Ref<GstPad>> across(GstPad* pad) {
+  std::vector<Ref<GstPad>> pads = all_of<GstPad>(Ref<GstIterator>(gst_pad_iterate_internal_links(pad)));
+  const auto number = [](const Ref<GstPad>& one) { return dataset::natural_order(GST_PAD_NAME(one.get())); };
+  std::ranges::sort(pads, {}, number);
+  return pads;
+}
 
 SourceControl& Upstream::control(const Ref<GstElement>& source) {
   return dynamic_cast<SourceControl&>(*Element::of(source.get()));

@@ -18,6 +18,10 @@ struct Upstream {
   static SourceControl& control(const Ref<GstElement>& source);
 };
 
+// The pads on the other side of a pad's element, in the order of their names. This passes through the ghost
+// pads of bins too.
+std::vector<Ref<GstPad>> across(GstPad* pad);
+
 Upstream survey_upstream(GstPad* sink_pad);
 
 }  // namespace vein::gst

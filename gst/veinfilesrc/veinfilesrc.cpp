@@ -1,6 +1,7 @@
 // gst-launch-1.0 veinfilesrc location=captures ! veinroi ! veinsink location=rois
 
 #include <fmt/format.h>
+#include "core/error.h"
 #include "dataset/reader.h"
 #include "elements.h"
 #include "support/source.h"
@@ -12,24 +13,19 @@ class FileSource final : public Source {
  public:
   struct Settings {
     dataset::ReaderSettings reader;
-    bool live = false;
+    stream::Playback playback;
     int hold = 0;
     int pause = 15;
 
     Properties properties() {
       const Properties own{
-          {"is-live",
-           &live,
-           {},
-           "Keep to the frame rate like a camera, and drop frames when late",
-           Role::run},
           {"hold",
            &hold,
            {0, 1e6},
            "Stand in for a camera: show each image for this many frames, with no name or labels"},
           {"pause", &pause, {0, 1e6}, "With hold, the black frames after each image"},
       };
-      return reader.properties() + own;
+      return reader.properties() + playback.properties() + own;
     }
   };
 
@@ -37,7 +33,11 @@ class FileSource final : public Source {
     return glue_with({{"damaged", "Files that were left out because they cannot be read"}});
   }
 
-  explicit FileSource(const Settings& settings) : settings_(settings), reader_(settings.reader) {}
+  explicit FileSource(const Settings& settings) : settings_(settings), reader_(settings.reader) {
+    if (!keyed() && settings.playback.shuffle)
+      throw Error(Error::Kind::settings,
+                  "shuffle=true would tear the placements of hold apart: set one of them");
+  }
 
   nlohmann::json facts() const override { return {{"set-crc32", reader_.checksum()}}; }
 
@@ -53,16 +53,25 @@ class FileSource final : public Source {
                                      count(skipped), nullptr));
   }
 
-  bool live() const override { return settings_.live; }
+  const stream::Playback& playback() const override { return settings_.playback; }
   std::int64_t frames() const override {
     return static_cast<std::int64_t>(reader_.size()) * frames_per_image();
   }
   bool own_sizes() const override { return true; }
-  bool keyed() const override { return settings_.hold == 0; }
+  std::optional<stream::Roster> roster() const override {
+    return keyed() ? std::optional(reader_.roster()) : std::nullopt;
+  }
 
-  Job job(std::int64_t frame, Size /*size*/) override {
+  Job job(stream::Order order, Size /*size*/) override {
+    const std::int64_t frame = order.frame;
     const std::int64_t number = frame / frames_per_image();
-    if (keyed()) return [this, number] { return read(number); };
+    if (keyed()) {
+      return [this, number, order] {
+        std::optional<Frame> read_frame = read(number);
+        if (read_frame) read_frame->sample.key.epoch += order.epoch;
+        return read_frame;
+      };
+    }
     if (std::exchange(held_number_, number) != number)
       held_ = std::make_shared<const std::optional<Frame>>(read(number));
     return
@@ -74,6 +83,7 @@ class FileSource final : public Source {
   }
 
  private:
+  bool keyed() const { return settings_.hold == 0; }
   std::int64_t frames_per_image() const { return keyed() ? 1 : settings_.hold + settings_.pause; }
 
   std::optional<Frame> read(std::size_t number) const {

@@ -9,6 +9,13 @@
 namespace vein::gst {
 namespace {
 
+nlohmann::json describe_play(const SourceControl& source) {
+  const std::shared_ptr<const stream::Roster> roster = source.roster();
+  return {{"first-identity", roster ? roster->identity_of(0) : 0},
+          {"identities", roster ? roster->fingers() : 0},
+          {"shuffle", source.playback().shuffle}};
+}
+
 class DatasetSink final : public Sink {
  public:
   using Settings = dataset::WriterSettings;
@@ -26,9 +33,13 @@ class DatasetSink final : public Sink {
   }
 
   void open(const Upstream& upstream, const Sample& first, Size size) override {
-    const auto is_keyed = [](const Ref<GstElement>& source) { return Upstream::control(source).keyed(); };
+    const auto is_keyed = [](const Ref<GstElement>& source) {
+      return Upstream::control(source).roster() != nullptr;
+    };
+    const bool mixed = first.seat.mixed_index.has_value();
     // Selected frames are filed as a camera's, wherever they came from.
-    const auto sources = first.placement == 0 ? std::ranges::count_if(upstream.sources, is_keyed) : 0;
+    const auto sources =
+        first.placement == 0 && !mixed ? std::ranges::count_if(upstream.sources, is_keyed) : 0;
     const int samples = sources > 0 ? Upstream::control(upstream.sources.front()).samples_per_identity() : 0;
     const bool grown = samples > 0;
     if (sources > 0 && (grown ? !first.labels : !first.repeatable())) {
@@ -42,17 +53,27 @@ class DatasetSink final : public Sink {
       throw Error(
           Error::Kind::input,
           "several streams of samples join before this sink, and their samples could overwrite each other. "
-          "Give each its own veinsink");
+          "Join them with veinmix, or give each its own veinsink");
     }
-    writer_ = std::make_shared<dataset::Writer>(settings_, dataset::Manifest{first.origin,
-                                                                             first.key.seed,
-                                                                             size,
-                                                                             {samples, first.variants},
-                                                                             upstream.settings,
-                                                                             first.key.epoch,
-                                                                             upstream.line,
-                                                                             !first.repeatable()});
-    if (upstream.branches || !grown) return;
+    const bool shuffled = sources > 0 && Upstream::control(upstream.sources.front()).playback().shuffle;
+    if (shuffled && settings_.format == dataset::Format::webdataset) {
+      throw Error(Error::Kind::settings,
+                  "a sample's number decides its shard, so shuffle=true would only slow the run: remove it");
+    }
+    dataset::Manifest manifest{.size = size,
+                               .census = {samples, mixed ? 0 : first.variants},
+                               .settings = upstream.settings,
+                               .pipeline = upstream.line,
+                               .appends = !first.repeatable(),
+                               .mixed = mixed};
+    if (!mixed)
+      std::tie(manifest.origin, manifest.seed, manifest.epoch) =
+          std::tie(first.origin, first.key.seed, first.key.epoch);
+    // The order of a mix decides the names of its files, and so does all that it is made from.
+    for (std::size_t i = 0; mixed && i < upstream.sources.size(); ++i)
+      manifest.settings["sources"].push_back(describe_play(Upstream::control(upstream.sources[i])));
+    writer_ = std::make_shared<dataset::Writer>(settings_, std::move(manifest));
+    if (upstream.branches || !grown || shuffled) return;
     Upstream::control(upstream.sources.front())
         .skip_identities([weak = std::weak_ptr(writer_)](std::int64_t identity) {
           const std::shared_ptr<dataset::Writer> writer = weak.lock();

@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "elements.h"
 #include "support/source.h"
-#include "topology/finger.h"
+#include "topology/nursery.h"
 
 namespace vein::gst {
 namespace {
@@ -17,7 +17,8 @@ class TopologySource final : public Source {
     std::int64_t seed = 0;
     bool reserved = false;
     int epoch = 0;
-    bool live = false;
+    int cache = 4096;
+    stream::Playback playback;
     topology::Growth growth;
     topology::Camera camera;
 
@@ -33,17 +34,15 @@ class TopologySource final : public Source {
           {"seed", &seed, kSeedRange, "Another seed gives other fingers"},
           {"reserved", &reserved, {}, "Grow the fingers that models are trained on, which no seed gives"},
           {"epoch", &epoch, {0, kLargestInt}, "Another epoch gives new samples of the same fingers"},
-          {"is-live",
-           &live,
-           {},
-           "Keep to the frame rate like a camera, and drop frames when late",
-           Role::run},
+          {"cache", &cache, {1, 1e6}, "Grown fingers to keep while shuffling", Role::run},
       };
-      return own + growth.properties() + camera.properties();
+      return own + playback.properties() + growth.properties() + camera.properties();
     }
   };
 
-  explicit TopologySource(const Settings& settings) : settings_(settings) {
+  // In order, a finger is needed only until its last sample is made.
+  explicit TopologySource(const Settings& settings)
+      : settings_(settings), nursery_(settings.growth, settings.playback.shuffle ? settings.cache : 16) {
     settings_.growth.check();
     if (settings_.reserved && settings_.seed != 0) {
       throw Error(Error::Kind::settings,
@@ -51,26 +50,27 @@ class TopologySource final : public Source {
     }
   }
 
-  bool live() const override { return settings_.live; }
+  const stream::Playback& playback() const override { return settings_.playback; }
   std::int64_t frames() const override { return std::int64_t{settings_.identities} * settings_.samples; }
   int samples_per_identity() const override { return settings_.samples; }
-  std::int64_t first_identity() const override { return settings_.first_identity; }
 
-  Job job(std::int64_t frame, Size size) override {
-    const Key key{settings_.reserved ? kReservedSeed : static_cast<std::uint64_t>(settings_.seed),
-                  first_identity() + frame / settings_.samples, frame % settings_.samples, settings_.epoch};
-    if (std::exchange(grown_, key.identity) != key.identity) {
-      finger_ = std::make_shared<const topology::Finger>(topology::grow(settings_.growth, key));
-    }
-    return [finger = finger_, camera = settings_.camera, key, size] {
-      return topology::show(finger, camera, key, size);
-    };
+  std::optional<stream::Roster> roster() const override {
+    stream::Roster roster = stream::Roster::grown_from(seed());
+    roster.add(settings_.first_identity, settings_.identities, settings_.samples);
+    return roster;
+  }
+
+  Job job(stream::Order order, Size size) override {
+    const Key key{seed(), settings_.first_identity + order.frame / settings_.samples,
+                  order.frame % settings_.samples, settings_.epoch + order.epoch};
+    return [this, key, size] { return topology::show(nursery_.finger(key), settings_.camera, key, size); };
   }
 
  private:
+  std::uint64_t seed() const { return settings_.reserved ? kReservedSeed : settings_.seed; }
+
   Settings settings_;
-  std::int64_t grown_ = -1;
-  std::shared_ptr<const topology::Finger> finger_;
+  topology::Nursery nursery_;
 };
 
 }  // namespace

@@ -4,11 +4,15 @@ namespace vein {
 
 using nlohmann::json;
 
+json parse_json(std::string_view text) {
+  constexpr int kDeepestNesting = 16;
+  return json::parse(
+      text, [](int depth, json::parse_event_t, json&) { return depth < kDeepestNesting; }, false);
+}
+
 json read_json(const fs::path& path, const JsonFormat& format) {
   constexpr std::uintmax_t kLargestFile = std::uintmax_t{4} << 20U;
-  constexpr int kDeepestNesting = 16;
-  const auto shallow = [](int depth, json::parse_event_t, json&) { return depth < kDeepestNesting; };
-  json file = json::parse(read_file(path, kLargestFile), shallow, false);
+  json file = parse_json(read_file(path, kLargestFile));
   if (!file.is_object() || file.value("format", json()) != format.name) {
     throw Error(Error::Kind::settings, "{} is not {}, or is damaged", path.string(), format.description);
   }

@@ -16,6 +16,10 @@ struct JsonFormat {
   nlohmann::json header() const { return {{"format", name}, {"format_version", version}}; }
 };
 
+// Text that is not JSON gives a discarded value, and what is nested deeper than any format of ours is left
+// out.
+nlohmann::json parse_json(std::string_view text);
+
 // Throws if the file is not an object of this format and version.
 nlohmann::json read_json(const fs::path& path, const JsonFormat& format);
 

@@ -50,6 +50,16 @@ Grey transposed(GreyView image) {
 
 Grey mask_of(const Grey& maps, Layer layer) { return make_image(maps.size(), Mask{maps.view(), layer}); }
 
+Grey stacked_masks(const Grey& maps) {
+  const auto [width, height] = maps.size();
+  Grey masks({width, 3 * height});
+  for (int top = 0; const Layer layer : {kFinger, kVein, kJoint}) {
+    fill(masks.view().part({0, top, width, top + height}), maps.view().all(), Mask{maps.view(), layer});
+    top += height;
+  }
+  return masks;
+}
+
 Grey picture_of(const Grey& maps) { return make_image(maps.size(), Picture{maps.view()}); }
 
 std::optional<Rect> bounds_of(const Grey& maps, Layer layer) {

@@ -12,6 +12,9 @@ enum Layer : std::uint8_t { kFinger = 1, kVein = 2, kJoint = 4 };
 // One layer as 0 and 255.
 Grey mask_of(const Grey& maps, Layer layer);
 
+// The finger, the vein and the joint mask, one below the other.
+Grey stacked_masks(const Grey& maps);
+
 // The maps as a picture to look at: a grey finger, lighter joints and white veins.
 Grey picture_of(const Grey& maps);
 

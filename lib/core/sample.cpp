@@ -35,7 +35,8 @@ std::uint32_t source_checksum(const Frame& frame) {
 Random identity_random(const Key& key) { return Random(key.seed).at(key.identity); }
 
 std::optional<std::string> Sample::finger_tag() const {
-  if (!finger.empty()) return "named " + finger;
+  if (seat.mixed_index && origin == Origin::real) return fmt::format("mixed {}", seat.label);
+  if (!finger.empty() && !seat.mixed_index) return "named " + finger;
   if (repeatable()) return fmt::format("{} {} {}", name_of(origin), key.seed, key.identity);
   return std::nullopt;
 }

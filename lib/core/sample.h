@@ -53,6 +53,15 @@ struct Operation {
   std::optional<double> value(std::string_view value_name) const;
 };
 
+// Where a sample stands in its stream.
+struct Seat {
+  std::int64_t label = -1;   // its finger's class, from 0; -1 if the finger is not known
+  std::int64_t classes = 0;  // 0 if not known
+  std::int64_t turn = 0;     // its number among the frames of its source, or of the last mixer
+  // Where streams were mixed, their identities may clash. The sample is then stored under its label and this.
+  std::optional<std::int64_t> mixed_index;
+};
+
 // All that travels with a frame. As constructed, it describes a camera frame.
 struct Sample {
   Key key;
@@ -66,6 +75,12 @@ struct Sample {
       0;             // tells the frames that were selected from a camera apart, within this process
   int variants = 0;  // how many virtual samples go with the original
 
+  Seat seat;
+
+  // The key that names its files.
+  Key stored_key() const {
+    return seat.mixed_index ? Key{key.seed, seat.label, *seat.mixed_index, key.epoch, key.variant} : key;
+  }
   // Whether another run gives the same sample under the same key. A camera's frames are not.
   bool repeatable() const { return placement == 0 && (origin == Origin::synthetic || !file.empty()); }
   // The same for samples that are known to show the same finger.

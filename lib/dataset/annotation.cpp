@@ -65,8 +65,9 @@ void add_key(pugi::xml_node node, const Sample& sample) {
   node.append_attribute("content") = name_of(sample.content);
   if (sample.key.variant > 0) {
     node.append_attribute("virtual") = sample.key.variant;
-    node.append_attribute("parent") = sample.key.parent().name();
+    node.append_attribute("parent") = sample.stored_key().parent().name();
   }
+  if (sample.seat.mixed_index) node.append_attribute("mixed") = true;
   if (!sample.finger.empty()) node.append_attribute("finger") = sample.finger;
   if (!sample.file.empty()) node.append_attribute("file") = sample.file;
 }
@@ -80,7 +81,7 @@ std::string annotate(const Sample& sample, Size size, const std::optional<RoiCut
   declaration.append_attribute("encoding") = "UTF-8";
 
   pugi::xml_node image = document.append_child("annotation").append_child("image");
-  const std::string file = sample.key.name() + ".png";
+  const std::string file = sample.stored_key().name() + ".png";
   image.append_attribute("file") = file;
   if (sample.labels) image.append_attribute("mask") = file;
   image.append_attribute("width") = size.width;

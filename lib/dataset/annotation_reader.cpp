@@ -35,6 +35,11 @@ void read_ours(pugi::xml_node image, Sample& sample) {
   for (const Content content : {Content::maps, Content::roi}) {
     if (is("content", name_of(content))) sample.content = content;
   }
+  if (node.attribute("mixed").as_bool()) {
+    sample.seat = {.label = sample.key.identity, .mixed_index = sample.key.index};
+    sample.key.identity = node.attribute("identity").as_llong();
+    sample.key.index = node.attribute("index").as_llong();
+  }
   sample.key.seed = node.attribute("seed").as_ullong();
   sample.key.epoch = node.attribute("epoch").as_llong();
   sample.finger = as_text(node.attribute("finger").value());

@@ -34,7 +34,7 @@ void check_equal(const fs::path& root, const json& stored, const json& wanted) {
 json Manifest::to_json() const {
   json manifest = kFormat.header();
   manifest.update({{"generator", "gst-vein " VEIN_VERSION},
-                   {"origin", name_of(origin)},
+                   {"origin", mixed ? "mixed" : name_of(origin)},
                    {"seed", seed},
                    {"epoch", epoch},
                    {"pipeline", pipeline},

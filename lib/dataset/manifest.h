@@ -22,6 +22,9 @@ struct Manifest {
 
   bool appends = false;  // whether the samples come from a camera, and cannot be made again
 
+  // Of samples from several streams. Any of those may be real, so the set is guarded as a real one is.
+  bool mixed = false;
+
   nlohmann::json to_json() const;
 };
 

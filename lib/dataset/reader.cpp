@@ -47,6 +47,29 @@ Reader::Reader(const ReaderSettings& settings)
   catalogue_.keep_range(settings.catalogue.first_identity, settings.catalogue.identities);
 }
 
+stream::Roster Reader::roster() const {
+  stream::Roster roster(fmt::format("set {}", checksum_));
+  // A generated set shares its fingers with every other stream of its seed.
+  for (std::size_t i = 0; catalogue_.labelled && i < size(); ++i) {
+    try {
+      const Sample first = read(i).sample;
+      if (first.origin == Origin::synthetic && !first.seat.mixed_index)
+        roster = stream::Roster::grown_from(first.key.seed);
+      break;
+    } catch (const Error&) {
+      if (!skip_damaged_) break;  // it is reported when its turn comes
+    }
+  }
+  const std::vector<Entry>& entries = catalogue_.entries;
+  for (auto first = entries.begin(); first != entries.end();) {
+    const auto end = std::find_if(
+        first, entries.end(), [&](const Entry& entry) { return entry.key.identity != first->key.identity; });
+    roster.add(first->key.identity, 1, end - first);
+    first = end;
+  }
+  return roster;
+}
+
 Reader Reader::only(const std::function<bool(const Entry&)>& wanted) const {
   Reader part = *this;
   std::erase_if(part.catalogue_.entries, std::not_fn(std::cref(wanted)));

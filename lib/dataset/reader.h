@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "dataset/catalogue.h"
+#include "stream/roster.h"
 
 namespace vein::dataset {
 
@@ -39,6 +40,9 @@ class Reader {
   // The same, unless the settings say to skip such a file: then it is named to `warn`.
   std::optional<Frame> read_or_skip(std::size_t number,
                                     const std::function<void(const std::string&)>& warn) const;
+
+  // Its frames are the entries.
+  stream::Roster roster() const;
 
   // The bytes of one of a sample's files, if it has that one.
   std::optional<std::string> part_of(const Entry& entry, const Part& part) const;

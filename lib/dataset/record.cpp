@@ -9,7 +9,8 @@ namespace vein::dataset {
 
 Record encode(const Frame& frame, const RoiSettings& roi) {
   const Sample& sample = frame.sample;
-  Record record{sample.key, {}};
+  Record record{
+      sample.stored_key(), {}, sample.seat.mixed_index ? std::optional(sample.seat.turn) : std::nullopt};
   const auto add = [&record](const Part& part, const Grey& picture) {
     record.files.push_back({part, encode_png(picture.view())});
   };

@@ -52,6 +52,7 @@ struct Record {
 
   Key key;
   std::vector<File> files;
+  std::optional<std::int64_t> turn;  // in a mixed stream
 };
 
 Record encode(const Frame& frame, const RoiSettings& roi);

@@ -26,11 +26,14 @@ void merge(const std::vector<fs::path>& archives, TarWriter out) {
 
 }  // namespace
 
+fs::path ShardStore::numbered_shard(std::int64_t sample) const {
+  return workspace_.root() / kShardsFolder / fmt::format("{:06}.tar", sample / shard_size_);
+}
+
 fs::path ShardStore::shard_of(const Key& key) const {
-  const std::string name =
-      census_.samples > 0 ? fmt::format("{:06}", (key.identity * census_.samples + key.index) / shard_size_)
-                          : fmt::format("{}-{:06}", key.identity_name(), key.index / shard_size_);
-  return workspace_.root() / kShardsFolder / (name + ".tar");
+  if (census_.samples > 0) return numbered_shard(key.identity * census_.samples + key.index);
+  return workspace_.root() / kShardsFolder /
+         fmt::format("{}-{:06}.tar", key.identity_name(), key.index / shard_size_);
 }
 
 bool ShardStore::complete(std::int64_t identity) const {
@@ -51,7 +54,8 @@ bool ShardStore::complete(std::int64_t identity) const {
 }
 
 void ShardStore::commit(const Record& record) {
-  const fs::path path = shard_of(record.key);
+  // A mixed stream is cut into shards as it comes, so that each has the shares.
+  const fs::path path = record.turn ? numbered_shard(*record.turn) : shard_of(record.key);
   if (open_ && open_->path != path) flush();
   // Taken out while it is written, so that a failure leaves no half of a sample to be published.
   std::optional<Open> shard = std::exchange(open_, std::nullopt);

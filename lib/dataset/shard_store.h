@@ -32,6 +32,7 @@ class ShardStore final : public Store {
     bool in_order = true;
   };
 
+  fs::path numbered_shard(std::int64_t sample) const;
   fs::path shard_of(const Key& key) const;
 
   const Workspace& workspace_;

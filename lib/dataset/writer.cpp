@@ -70,17 +70,19 @@ Writer::Writer(WriterSettings settings, Manifest manifest)
 
 Key Writer::admit(const Sample& sample) {
   const Key& key = sample.key;
-  if (sample.origin != manifest_.origin || key.seed != manifest_.seed || key.epoch != manifest_.epoch) {
+  const bool alike =
+      sample.origin == manifest_.origin && key.seed == manifest_.seed && key.epoch == manifest_.epoch;
+  if (sample.seat.mixed_index.has_value() != manifest_.mixed || (!alike && !manifest_.mixed)) {
     throw Error(Error::Kind::input,
                 "{} holds {} samples of seed {} and epoch {}, and this is a {} one of seed {} and epoch {}. "
-                "Give each source its own veinsink",
+                "Give each source and epoch its own veinsink, or join them with veinmix",
                 settings_.location, name_of(manifest_.origin), manifest_.seed, manifest_.epoch,
                 name_of(sample.origin), key.seed, key.epoch);
   }
-  if (sample.repeatable() == manifest_.appends) {
+  if (sample.repeatable() == manifest_.appends || (manifest_.mixed && manifest_.appends)) {
     throw Error(
         Error::Kind::input,
-        "{} cannot hold both a camera's frames and samples of a data set. Give each source its own veinsink",
+        "{} cannot hold a camera's frames together with other samples. Give each source its own veinsink",
         settings_.location);
   }
   if (!enrolment_) return key;

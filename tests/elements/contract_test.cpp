@@ -89,12 +89,21 @@ struct Options {
 
 class Contract : public ::testing::TestWithParam<std::string> {
  protected:
-  static bool has_pad(const char* name) {
+  static Ref<GstCaps> caps_of(GstPadDirection direction) {
     const Ref<GstElement> element(gst_element_factory_make(GetParam().c_str(), nullptr));
-    return Ref<GstPad>(gst_element_get_static_pad(element.get(), name)) != nullptr;
+    for (const GList* item = gst_element_get_pad_template_list(element.get()); item != nullptr;
+         item = item->next) {
+      auto* const pattern = GST_PAD_TEMPLATE(item->data);
+      if (pattern->direction != direction) continue;
+      const Ref<GstPad> pad(pattern->presence == GST_PAD_REQUEST
+                                ? gst_element_request_pad(element.get(), pattern, nullptr, nullptr)
+                                : gst_element_get_static_pad(element.get(), pattern->name_template));
+      return Ref<GstCaps>(gst_pad_query_caps(pad.get(), nullptr));
+    }
+    return nullptr;
   }
-  static bool is_source() { return !has_pad("sink"); }
-  static bool is_sink() { return !has_pad("src"); }
+  static bool is_source() { return !caps_of(GST_PAD_SINK); }
+  static bool is_sink() { return !caps_of(GST_PAD_SRC); }
 
   std::string required_properties() {
     stored_ = folder_ / std::to_string(++runs_);
@@ -157,11 +166,9 @@ class Contract : public ::testing::TestWithParam<std::string> {
 };
 
 TEST_P(Contract, GivesGray8AndTakesACamerasFormatsToo) {
-  const Ref<GstElement> element(gst_element_factory_make(GetParam().c_str(), nullptr));
-  for (const char* name : {"sink", "src"}) {
-    const Ref<GstPad> pad(gst_element_get_static_pad(element.get(), name));
-    if (!pad) continue;
-    const Ref<GstCaps> caps(gst_pad_query_caps(pad.get(), nullptr));
+  for (const GstPadDirection direction : {GST_PAD_SINK, GST_PAD_SRC}) {
+    const Ref<GstCaps> caps = caps_of(direction);
+    if (!caps) continue;
     const auto allows = [&caps](const char* fields) {
       return gst_caps_can_intersect(
                  caps.get(),
@@ -171,7 +178,7 @@ TEST_P(Contract, GivesGray8AndTakesACamerasFormatsToo) {
     EXPECT_TRUE(allows("format=GRAY8,width=601,height=300"));
     EXPECT_FALSE(allows("format=RGB"));
     for (const char* camera : {"format=GRAY16_LE", "format=YUY2"})
-      EXPECT_EQ(allows(camera), GST_PAD_IS_SINK(pad.get()));
+      EXPECT_EQ(allows(camera), direction == GST_PAD_SINK);
   }
 }
 
@@ -316,8 +323,8 @@ INSTANTIATE_TEST_SUITE_P(Elements, Contract, ::testing::ValuesIn(our_elements())
 
 TEST(Registry, HoldsEveryElement) {
   EXPECT_EQ(our_elements(), (std::vector<std::string>{"icdgperturb", "raganrender", "siftflowaugment",
-                                                      "veinfilesrc", "veinoverlay", "veinroi", "veinselect",
-                                                      "veinsink", "veintopologysrc"}));
+                                                      "veinfilesrc", "veinmix", "veinoverlay", "veinroi",
+                                                      "veinselect", "veinsink", "veintopologysrc"}));
 }
 
 }  // namespace

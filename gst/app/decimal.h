@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace vein::cli {
+namespace vein::app {
 
 // CLI11 and GStreamer would read a number such as 00100, the name of an identity's folder, as octal.
 inline std::string decimal(std::string text) {
@@ -10,4 +10,4 @@ inline std::string decimal(std::string text) {
   return text;
 }
 
-}  // namespace vein::cli
+}  // namespace vein::app

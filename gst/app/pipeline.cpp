@@ -1,0 +1,202 @@
+#include "app/pipeline.h"
+
+#include <fmt/ranges.h>
+
+#include <charconv>
+#include <span>
+
+#include "app/decimal.h"
+#include "app/own_threads.h"
+#include "core/error.h"
+#include "dataset/text.h"
+#include "support/element.h"
+#include "support/frames.h"
+#include "support/guard.h"
+#include "support/meta.h"
+
+namespace vein::app {
+namespace {
+
+using gst::Ref;
+
+struct Value : GValue {
+  explicit Value(GType type) : GValue{} { g_value_init(this, type); }
+  Value(const Value&) = delete;
+  Value& operator=(const Value&) = delete;
+  ~Value() { g_value_unset(this); }
+};
+
+std::string expected_by(GParamSpec* spec) {
+  if (G_IS_PARAM_SPEC_BOOLEAN(spec)) return "true or false";
+  if (!G_IS_PARAM_SPEC_ENUM(spec))
+    return G_IS_PARAM_SPEC_DOUBLE(spec) ? "a number" : "a whole number within its range";
+  const GEnumClass& values = *G_PARAM_SPEC_ENUM(spec)->enum_class;
+  std::vector<const char*> names;
+  for (const GEnumValue& value : std::span(values.values, values.n_values)) names.push_back(value.value_nick);
+  return fmt::format("{}", fmt::join(names, " or "));
+}
+
+// GStreamer would wrap such a number round.
+bool overflows(GParamSpec* spec, const std::string& text) {
+  const auto too_large = [&text](auto number) {
+    return std::from_chars(text.data(), text.data() + text.size(), number).ec ==
+           std::errc::result_out_of_range;
+  };
+  return (G_IS_PARAM_SPEC_INT(spec) && too_large(0)) ||
+         (G_IS_PARAM_SPEC_INT64(spec) && too_large(std::int64_t{}));
+}
+
+void set_property(GstElement* element, const std::string& name, const std::string& text) {
+  GParamSpec* const spec = g_object_class_find_property(G_OBJECT_GET_CLASS(element), name.c_str());
+  if (spec == nullptr || (spec->flags & G_PARAM_WRITABLE) == 0) {
+    throw Error(Error::Kind::settings, "{0} has no property {1:?} to set. `gst-inspect-1.0 {0}` lists them",
+                factory_of(element), name);
+  }
+  Value value(spec->value_type);
+  if (G_IS_PARAM_SPEC_STRING(spec)) {
+    g_value_set_string(&value, text.c_str());
+  } else if (text.empty() || overflows(spec, text) ||
+             gst_value_deserialize(&value, decimal(text).c_str()) == FALSE ||
+             g_param_value_is_valid(spec, &value) == FALSE) {
+    throw Error(Error::Kind::settings, "{}: {}={} is not valid: give {}", factory_of(element), name, text,
+                expected_by(spec));
+  }
+  g_object_set_property(G_OBJECT(element), name.c_str(), &value);
+}
+
+// Hands on the frames that pass a pad. An exception becomes an error on the bus.
+struct Tap {
+  std::function<void(const Frame&)> use;
+  gst::Intake intake{0};
+
+  static GstPadProbeReturn on_buffer(GstPad* pad, GstPadProbeInfo* info, gpointer data) {
+    Tap& tap = *static_cast<Tap*>(data);
+    const bool used = gst::guarded(GST_PAD_PARENT(pad), [&] {
+      tap.intake.set_caps(Ref<GstCaps>(gst_pad_get_current_caps(pad)).get());
+      tap.use(tap.intake.take(Ref<GstBuffer>(gst_buffer_ref(GST_PAD_PROBE_INFO_BUFFER(info)))).frame());
+    });
+    return used ? GST_PAD_PROBE_OK : GST_PAD_PROBE_REMOVE;
+  }
+};
+
+Ref<GstElement> parsed(std::string description) {
+  // Caps can end a line only if an element follows them.
+  if (dataset::Pattern(R"(!\s*"?video/[^!]*$)").finds(description)) description += " ! identity";
+  GError* failure = nullptr;
+  GstElement* const made =
+      gst_parse_launch_full(description.c_str(), nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &failure);
+  if (const Ref<GError> error{failure})
+    throw Error(Error::Kind::settings, "the launch line is not valid: {}", error->message);
+  GstElement* const pipeline = GST_IS_PIPELINE(made) ? made : gst_pipeline_new(nullptr);
+  if (pipeline != made) gst_bin_add(GST_BIN(pipeline), made);
+  return Ref<GstElement>(GST_ELEMENT(gst_object_ref_sink(pipeline)));
+}
+
+}  // namespace
+
+std::string factory_of(GstElement* element) {
+  const GstElementFactory* const factory = gst_element_get_factory(element);
+  return factory != nullptr ? GST_OBJECT_NAME(factory) : G_OBJECT_TYPE_NAME(element);
+}
+
+Pipeline::Pipeline(const std::vector<const char*>& factories, const std::string& before) {
+  gst_init(nullptr, nullptr);
+  gst::register_meta();
+  pipeline_ = before.empty() ? Ref<GstElement>(GST_ELEMENT(gst_object_ref_sink(gst_pipeline_new(nullptr))))
+                             : parsed(before);
+
+  auto* const bin = GST_BIN(gst());
+  const Ref<GstPad> end(gst_bin_find_unlinked_pad(bin, GST_PAD_SRC));
+  GstElement* previous = end ? GST_PAD_PARENT(end.get()) : nullptr;
+  for (const char* factory : factories) {
+    const std::string name = fmt::format("chain-{}", factory);
+    const Ref<GstElement> namesake(gst_bin_get_by_name(bin, name.c_str()));
+    GstElement* const element = gst_element_factory_make(factory, namesake ? nullptr : name.c_str());
+    if (element == nullptr) {
+      throw Error(Error::Kind::settings,
+                  "GStreamer cannot find {}. Start vein with ./run, or set GST_PLUGIN_PATH", factory);
+    }
+    gst_bin_add(bin, element);
+    if (previous != nullptr ? gst_element_link(previous, element) == FALSE : !before.empty()) {
+      throw Error(Error::Kind::settings,
+                  "the launch line must end in an element that gives grey frames, and not in a sink");
+    }
+    elements_.push_back(previous = element);
+  }
+  give_own_threads(gst());
+}
+
+Pipeline::~Pipeline() {
+  // A forked child has none of the threads that it would have to wait for.
+  if (process_ != ::getpid()) std::ignore = pipeline_.release();
+  if (pipeline_) gst_element_set_state(gst(), GST_STATE_NULL);
+}
+
+std::vector<Ref<GstElement>> Pipeline::elements() const {
+  return gst::all_of<GstElement>(Ref<GstIterator>(gst_bin_iterate_recurse(GST_BIN(gst()))));
+}
+
+void Pipeline::set(const std::string& element, const std::string& property, const std::string& value) {
+  bool found = false;
+  for (const Ref<GstElement>& one : elements()) {
+    if (factory_of(one.get()) != element && GST_OBJECT_NAME(one.get()) != element) continue;
+    set_property(one.get(), property, value);
+    found = true;
+  }
+  if (!found) throw Error(Error::Kind::settings, "the pipeline has no element {:?}", element);
+}
+
+void Pipeline::set_threads(int threads) {
+  for (const Ref<GstElement>& one : elements()) {
+    if (gst::Element::of(one.get()) != nullptr && number_of(one.get(), "threads") == 0)
+      set_property(one.get(), "threads", std::to_string(threads));
+  }
+}
+
+std::int64_t number_of(GstElement* element, const char* property) {
+  if (g_object_class_find_property(G_OBJECT_GET_CLASS(element), property) == nullptr) return 0;
+  Value value(G_TYPE_INT64);
+  g_object_get_property(G_OBJECT(element), property, &value);
+  return g_value_get_int64(&value);
+}
+
+std::int64_t Pipeline::total(const char* property) const {
+  std::int64_t sum = 0;
+  for (GstElement* element : elements_) sum += number_of(element, property);
+  return sum;
+}
+
+bool Pipeline::attend(GstClockTime patience, const std::function<void(const std::string&)>& warn) const {
+  const Ref<GstMessage> message(gst_bus_timed_pop_filtered(
+      Ref<GstBus>(gst_element_get_bus(gst())).get(), patience,
+      static_cast<GstMessageType>(GST_MESSAGE_EOS | GST_MESSAGE_ERROR | GST_MESSAGE_WARNING)));
+  if (!message || GST_MESSAGE_TYPE(message.get()) == GST_MESSAGE_EOS) return !message;
+  const bool fatal = GST_MESSAGE_TYPE(message.get()) == GST_MESSAGE_ERROR;
+  GError* reported = nullptr;
+  (fatal ? gst_message_parse_error : gst_message_parse_warning)(message.get(), &reported, nullptr);
+  const std::string source = factory_of(GST_ELEMENT(GST_MESSAGE_SRC(message.get())));
+  const std::string text = (source == "fakesink" ? "" : source + ": ") + Ref<GError>(reported)->message;
+  if (fatal) throw std::runtime_error(text);
+  warn(text);
+  return true;
+}
+
+void Pipeline::run(const std::function<bool()>& tick, const std::function<void(const Frame&)>& use) try {
+  if (use) {
+    gst_pad_add_probe(Ref<GstPad>(gst_element_get_static_pad(elements_.back(), "sink")).get(),
+                      GST_PAD_PROBE_TYPE_BUFFER, Tap::on_buffer, new Tap{use},
+                      [](gpointer tap) { delete static_cast<Tap*>(tap); });
+  }
+  gst_element_set_state(pipeline_.get(), GST_STATE_PLAYING);
+  const auto warn = [](const std::string& text) { fmt::print(stderr, "vein: warning: {}\n", text); };
+  for (bool ending = false; attend(100 * GST_MSECOND, warn);) {
+    if (!tick() && !std::exchange(ending, true)) gst_element_send_event(pipeline_.get(), gst_event_new_eos());
+  }
+  tick();
+} catch (...) {
+  // `use` must not outlive what it refers to.
+  gst_element_set_state(pipeline_.get(), GST_STATE_NULL);
+  throw;
+}
+
+}  // namespace vein::app

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/sample.h"
+#include "support/ref.h"
+
+namespace vein::app {
+
+std::string factory_of(GstElement* element);
+// A numeric or boolean property; 0 if the element has none of that name.
+std::int64_t number_of(GstElement* element, const char* property);
+
+// A chain of elements. It is built element by element, so that no name or value is ever parsed as a pipeline.
+class Pipeline {
+ public:
+  // `before` is a launch line that feeds the chain.
+  explicit Pipeline(const std::vector<const char*>& factories, const std::string& before = "");
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+  ~Pipeline();
+
+  // Sets a property on every element that has this name, or that the factory of this name made. The chain's
+  // first element of a kind is named like "chain-veinroi". `value` is read as gst-launch-1.0 reads it.
+  void set(const std::string& element, const std::string& property, const std::string& value);
+  // For those of our elements that have not been given a number.
+  void set_threads(int threads);
+  // The sum of a numeric property over the elements that have it.
+  std::int64_t total(const char* property) const;
+
+  GstElement* gst() const { return pipeline_.get(); }
+  GstElement* last() const { return elements_.back(); }
+  // With those of the launch line.
+  std::vector<gst::Ref<GstElement>> elements() const;
+
+  // Takes the next message off the bus, waiting up to `patience`, and returns false at the end of the stream.
+  // An error is thrown, and a warning given to `warn`.
+  bool attend(GstClockTime patience, const std::function<void(const std::string&)>& warn) const;
+
+  // Plays to the end, calling `tick` ten times a second. If that returns false the stream is ended early.
+  // `use` gets the frames that reach the last element, on another thread. Throws the first error.
+  void run(const std::function<bool()>& tick, const std::function<void(const Frame&)>& use = {});
+
+ private:
+  pid_t process_ = ::getpid();
+  gst::Ref<GstElement> pipeline_;
+  std::vector<GstElement*> elements_;
+};
+
+}  // namespace vein::app

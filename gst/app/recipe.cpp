@@ -1,0 +1,86 @@
+#include "app/recipe.h"
+
+#include "core/error.h"
+#include "render/model.h"
+
+namespace vein::app {
+namespace {
+
+// Wherever a default differs from FVeinSyn, this is the paper's form. docs/method.md gives the reasons.
+std::vector<Assignment> paper_preset(const std::string& last) {
+  return {
+      {"veintopologysrc", "branching", "symmetric"},
+      {"veintopologysrc", "depth-spread", "0"},
+      {"veintopologysrc", "join-probability", "0"},
+      {"icdgperturb", "roll-model", "swirl"},
+      {"icdgperturb", "roll-weight", "0.5"},
+      {"icdgperturb", "max-roll", "10"},
+      {"icdgperturb", "scatter-depth", "1"},
+      {"icdgperturb", "scatter-ambient", "grey"},
+      {"icdgperturb", "max-gain", "0"},
+      {"icdgperturb", "noise", "0"},
+      {"raganrender", "lighting", "identity"},
+      {last, last == "veinsink" ? "roi-misalignment" : "misalignment", "0"},
+  };
+}
+
+Assignment parse_setting(const std::string& text) {
+  const std::size_t dot = text.find('.');
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || dot > equals) {
+    throw Error(Error::Kind::settings, "--set {} is not of the form ELEMENT.PROPERTY=VALUE", text);
+  }
+  Assignment one{text.substr(0, dot), text.substr(dot + 1, equals - dot - 1), text.substr(equals + 1)};
+  if (one.element == "capsfilter" || one.property == "location" || one.property == "is-live") {
+    throw Error(Error::Kind::settings, "--set cannot change {}.{}: use gst-launch-1.0 for that", one.element,
+                one.property);
+  }
+  return one;
+}
+
+}  // namespace
+
+Properties sides_of(Size& size) {
+  return {{"width",
+           &size.width,
+           {16, kMaxSide},
+           "Width of the images; 0 takes 600, or that of the model's scanner"},
+          {"height",
+           &size.height,
+           {16, kMaxSide},
+           "Height of the images; 0 takes 300, or that of the model's scanner"}};
+}
+
+std::vector<Assignment> Recipe::assignments(const std::string& last) const {
+  std::vector<Assignment> all = preset == Preset::paper ? paper_preset(last) : std::vector<Assignment>();
+  Size frame{600, 300};
+  const std::optional<render::Scanner> scanner =
+      model == render::kNoModel ? std::nullopt : render::load_model(model).scanner;
+  if (!framing.empty()) {
+    all.push_back({"veintopologysrc", "framing", framing});
+  } else if (scanner) {
+    frame = scanner->size();
+    std::ranges::move(scanner->settings(), std::back_inserter(all));
+  }
+  frame = {size.width != 0 ? size.width : frame.width, size.height != 0 ? size.height : frame.height};
+  check_ranges(sides_of(frame));
+  all.push_back(
+      {"capsfilter", "caps", fmt::format("video/x-raw,width={},height={}", frame.width, frame.height)});
+  all.push_back({"raganrender", "model", model});
+  all.insert(all.end(), options.begin(), options.end());
+  std::ranges::transform(settings, std::back_inserter(all), parse_setting);
+  return all;
+}
+
+std::unique_ptr<Pipeline> generating_pipeline(const std::string& last,
+                                              const std::vector<Assignment>& assignments, int threads) {
+  std::vector<const char*> factories{"veintopologysrc", "capsfilter",  "icdgperturb",
+                                     "raganrender",     "icdgperturb", last.c_str()};
+  if (last == "veinroi") factories.push_back("fakesink");
+  auto line = std::make_unique<Pipeline>(factories);
+  line->set_threads(threads);
+  for (const Assignment& one : assignments) line->set(one.element, one.property, one.value);
+  return line;
+}
+
+}  // namespace vein::app

@@ -1,0 +1,32 @@
+// The generating pipeline, as `vein` and the Python package set it up.
+#pragma once
+
+#include "app/pipeline.h"
+#include "core/property.h"
+
+namespace vein::app {
+
+Properties sides_of(Size& size);
+
+// The elements up to `last`, which is veinsink or veinroi, and for veinroi a sink.
+std::unique_ptr<Pipeline> generating_pipeline(const std::string& last,
+                                              const std::vector<Assignment>& assignments, int threads);
+
+struct Recipe {
+  enum class Preset { ours, paper };
+
+  Preset preset = Preset::ours;
+  std::string model = "default";
+  std::string framing;
+  Size size;  // 0 is the model's
+  std::vector<Assignment> options;
+  std::vector<std::string> settings;  // as ELEMENT.PROPERTY=VALUE
+
+  // All that is set, in order, in a pipeline that ends in `last`.
+  std::vector<Assignment> assignments(const std::string& last) const;
+  std::unique_ptr<Pipeline> pipeline(const std::string& last, int threads) const {
+    return generating_pipeline(last, assignments(last), threads);
+  }
+};
+
+}  // namespace vein::app

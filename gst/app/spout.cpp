@@ -1,0 +1,105 @@
+#include "app/spout.h"
+
+#include <gst/app/gstappsink.h>
+
+#include "core/error.h"
+
+namespace vein::app {
+namespace {
+
+using gst::Ref;
+
+// The elements before a sink pad, nearest first, up to a source or a place where streams fork or join.
+std::vector<GstElement*> chain_before(GstPad* pad) {
+  std::vector<GstElement*> chain;
+  while (pad != nullptr && GST_PAD_PEER(pad) != nullptr) {
+    GstElement* const element = chain.emplace_back(GST_PAD_PARENT(GST_PAD_PEER(pad)));
+    const bool plain =
+        element->numsinkpads == 1 && element->numsrcpads == 1 && factory_of(element) != "veinmix";
+    pad = plain ? GST_PAD(element->sinkpads->data) : nullptr;
+  }
+  return chain;
+}
+
+std::string text_of(GstElement* element, const char* property) {
+  gchar* text = nullptr;
+  g_object_get(element, property, &text, nullptr);
+  return Ref<gchar>(text).get();
+}
+
+}  // namespace
+
+Spout::Spout(const Line& line, int threads)
+    : pipeline_({"appsink"}, line.description), inlet_(gst_element_get_static_pad(pipeline_.last(), "sink")) {
+  // Enough frames wait here to keep the line busy while a trainer takes its step.
+  constexpr guint kWaiting = 64;
+  g_object_set(pipeline_.last(), "caps", gst::camera_caps().get(), "sync", FALSE, "enable-last-sample", FALSE,
+               "max-buffers", kWaiting, nullptr);
+  for (const Assignment& one : line.settings) pipeline_.set(one.element, one.property, one.value);
+  pipeline_.set_threads(threads);
+  if (line.input) keep_input(*line.input);
+}
+
+void Spout::keep_input(std::size_t input) {
+  GstElement* const mix = chain_before(inlet_.get()).back();
+  const Ref<GstPad> outlet(gst_element_get_static_pad(mix, "src"));
+  const std::vector<Ref<GstPad>> inputs = gst::across(outlet.get());
+  const Ref<GstPad> from(gst_pad_get_peer(inputs.at(input).get()));
+  const Ref<GstPad> to(gst_pad_get_peer(outlet.get()));
+  for (const Ref<GstPad>& other : inputs) {
+    if (other == inputs[input]) continue;
+    for (GstElement* element : chain_before(other.get())) gst_bin_remove(GST_BIN(pipeline_.gst()), element);
+  }
+  gst_bin_remove(GST_BIN(pipeline_.gst()), mix);
+  gst_pad_link(from.get(), to.get());
+}
+
+gst::SourceControl* Spout::source() const {
+  GstElement* const first = chain_before(inlet_.get()).back();
+  const bool once = number_of(first, "is-live") == 0 && number_of(first, "hold") == 0 &&
+                    number_of(first, "epochs") == 1 && number_of(first, "num-buffers") < 0;
+  return once ? dynamic_cast<gst::SourceControl*>(gst::Element::of(first)) : nullptr;
+}
+
+std::optional<std::pair<stream::MixSettings, std::size_t>> Spout::mix() const {
+  GstElement* const first = chain_before(inlet_.get()).back();
+  if (factory_of(first) != "veinmix" || first->numsinkpads == 0) return std::nullopt;
+  return {{{text_of(first, "shares"), text_of(first, "on-end")}, first->numsinkpads}};
+}
+
+nlohmann::json Spout::settings() const { return gst::survey_upstream(inlet_.get()).settings; }
+
+void Spout::follow(stream::Itinerary itinerary) {
+  source()->follow(std::move(itinerary));
+  if (!playing_) {
+    // So that it keeps the fingers that it has grown.
+    g_object_set(chain_before(inlet_.get()).back(), "shuffle", TRUE, nullptr);
+  } else if (gst_element_seek_simple(pipeline_.last(), GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 0) == FALSE) {
+    throw Error(Error::Kind::settings,
+                "a frame is missing, and an element of the pipeline cannot seek to make another");
+  }
+}
+
+std::optional<gst::Arrival> Spout::pull(const Attendant& attendant) {
+  const bool refused = !std::exchange(playing_, true) &&
+                       gst_element_set_state(pipeline_.gst(), GST_STATE_PLAYING) == GST_STATE_CHANGE_FAILURE;
+  const auto read_bus = [&] {
+    const Ref<GstBus> bus(gst_element_get_bus(pipeline_.gst()));
+    while (gst_bus_have_pending(bus.get()) != FALSE) pipeline_.attend(0, attendant.warn);
+  };
+  for (auto* const sink = GST_APP_SINK(pipeline_.last());; attendant.idle()) {
+    read_bus();
+    if (refused) throw Error(Error::Kind::settings, "the pipeline would not start");
+    if (const Ref<GstSample> sample{gst_app_sink_try_pull_sample(sink, 100 * GST_MSECOND)}) {
+      GstCaps* const caps = gst_sample_get_caps(sample.get());
+      if (caps != caps_.get() && intake_.set_caps(caps)) caps_.reset(gst_caps_ref(caps));
+      Ref<GstBuffer> buffer(gst_buffer_ref(gst_sample_get_buffer(sample.get())));
+      return intake_.take(std::move(buffer));
+    }
+    if (gst_app_sink_is_eos(sink) != FALSE) break;
+  }
+  read_bus();
+  return std::nullopt;
+}
+
+}  // namespace vein::app

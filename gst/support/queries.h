@@ -1,0 +1,27 @@
+// What elements ask of those before them.
+#pragma once
+
+#include <optional>
+
+#include "stream/roster.h"
+#include "support/ref.h"
+
+namespace vein::gst {
+
+bool is_live(GstPad* sink_pad);
+
+struct RosterAnswer {
+  bool pending = false;                  // the source has not started yet
+  std::optional<stream::Roster> roster;  // empty if the fingers are not known in advance
+};
+
+RosterAnswer ask_roster(GstPad* sink_pad);
+// Where the answer goes, or null if the query is another.
+RosterAnswer* roster_asked_by(GstQuery* query);
+
+// Makes the source play again from its start, as its round number `round`. False if it cannot.
+bool play_again(GstPad* sink_pad, std::int64_t round);
+// The round that a seek asks for: 0 for one that `play_again` did not send.
+std::int64_t round_asked_by(GstEvent* seek);
+
+}  // namespace vein::gst

@@ -1,0 +1,255 @@
+// gst-launch-1.0 veinmix name=mix shares=0.75,0.25 on-end=stop,repeat ! veinsink location=mixed
+//   veintopologysrc ! icdgperturb ! raganrender ! icdgperturb ! veinroi ! mix.
+//   veinfilesrc location=captures ! veinroi ! mix.
+
+#include "core/error.h"
+#include "elements.h"
+#include "support/filter_caps.h"
+#include "support/guard.h"
+#include "support/outlet.h"
+#include "support/upstream.h"
+#include "veinmix/inputs.h"
+
+namespace vein::gst {
+namespace {
+
+struct Mix final : Behaviour {
+  struct Settings {
+    stream::MixSettings mix;
+    double stall_time = 1;
+
+    Properties properties() {
+      return mix.properties() + Properties{{"stall-time",
+                                            &stall_time,
+                                            {0.001, 3600},
+                                            "Seconds to wait for a live input before it is skipped",
+                                            Role::run}};
+    }
+  };
+
+  static Glue glue();
+  explicit Mix(Settings given) : settings(std::move(given)) {}
+
+  Settings settings;
+};
+
+// A task on the source pad takes the frames and pushes them. The inputs' events end here: the output is a
+// stream of its own, whose frames follow one another in time, or if an input is live, bear the time they
+// left.
+class MixElement final : public Element {
+ public:
+  using Element::Element;
+
+  void add_source_pad() {
+    source_ = gst_pad_new_from_template(gst_element_get_pad_template(gst(), "src"), "src");
+    gst_pad_set_activatemode_function(
+        source_, [](GstPad*, GstObject* parent, GstPadMode mode, gboolean active) -> gboolean {
+          auto& self = state_of<MixElement>(parent);
+          if (active == FALSE) self.stop_task();
+          return mode == GST_PAD_MODE_PUSH && (active == FALSE || self.start_task());
+        });
+    gst_pad_set_event_function(source_, [](GstPad* pad, GstObject* parent, GstEvent* event) -> gboolean {
+      if (GST_EVENT_TYPE(event) != GST_EVENT_SEEK) return gst_pad_event_default(pad, parent, event);
+      return state_of<MixElement>(parent).seek(Ref<GstEvent>(event));
+    });
+    gst_pad_set_query_function(source_, [](GstPad* pad, GstObject* parent, GstQuery* query) -> gboolean {
+      RosterAnswer* const answer = roster_asked_by(query);
+      if (answer == nullptr) return gst_pad_query_default(pad, parent, query);
+      const std::shared_ptr<Inputs> inputs = state_of<MixElement>(parent).inputs_;
+      *answer = inputs ? inputs->roster() : RosterAnswer{.pending = true};
+      return TRUE;
+    });
+    gst_element_add_pad(gst(), source_);
+  }
+
+  // Null while it runs: the shares are fixed by then.
+  GstPad* add_sink_pad(GstPadTemplate* pattern, const char* name) {
+    if (inputs_.load()) return nullptr;
+    std::string chosen = name != nullptr ? name : "";
+    for (int i = 0; chosen.empty() ||
+                    (name == nullptr && Ref<GstPad>(gst_element_get_static_pad(gst(), chosen.c_str())));
+         ++i)
+      chosen = fmt::format("sink_{}", i);
+    GstPad* const sink = gst_pad_new_from_template(pattern, chosen.c_str());
+    gst_pad_set_chain_function(sink, [](GstPad* pad, GstObject* parent, GstBuffer* buffer) {
+      GstFlowReturn flow = GST_FLOW_ERROR;
+      guarded(GST_ELEMENT(parent),
+              [&] { flow = state_of<MixElement>(parent).inputs_.load()->put(pad, Ref<GstBuffer>(buffer)); });
+      return flow;
+    });
+    gst_pad_set_event_function(sink, [](GstPad* pad, GstObject* parent, GstEvent* event) -> gboolean {
+      const Ref<GstEvent> owned(event);
+      const std::shared_ptr<Inputs> inputs = state_of<MixElement>(parent).inputs_;
+      return inputs && inputs->event(pad, event);
+    });
+    gst_pad_set_query_function(sink, [](GstPad* pad, GstObject* parent, GstQuery* query) -> gboolean {
+      if (answer_for_input({.own_rate = true}, pad, state_of<MixElement>(parent).source_, query)) return TRUE;
+      return !GST_QUERY_IS_SERIALIZED(query) && gst_pad_query_default(pad, parent, query) != FALSE;
+    });
+    return gst_element_add_pad(gst(), sink) != FALSE ? sink : nullptr;
+  }
+
+ private:
+  // It belongs to the task.
+  struct Output {
+    bool begun = false;
+    bool in_segment = false;
+    Size size;
+    GstClockTime time = 0;
+    guint32 seek_number = gst_util_seqnum_next();
+  };
+
+  void start(std::unique_ptr<Behaviour> behaviour, int /*threads*/) override {
+    const Mix::Settings& settings = static_cast<const Mix&>(*behaviour).settings;
+    std::vector<Ref<GstPad>> pads = across(source_);
+    if (pads.empty())
+      throw Error(Error::Kind::settings, "nothing is linked to this veinmix: end each input with `! NAME.`");
+    inputs_ = std::make_shared<Inputs>(*this, std::move(pads), settings.mix, settings.stall_time);
+    output_ = {};
+  }
+
+  void stop() override {
+    stop_task();
+    inputs_ = nullptr;
+  }
+
+  bool start_task() {
+    return gst_pad_start_task(
+               source_, [](gpointer self) { static_cast<MixElement*>(self)->push_next(); }, this, nullptr) !=
+           FALSE;
+  }
+
+  void stop_task() {
+    if (const std::shared_ptr<Inputs> inputs = inputs_) inputs->close(GST_FLOW_FLUSHING);
+    gst_pad_stop_task(source_);
+  }
+
+  void push_event(GstEvent* event) {
+    gst_event_set_seqnum(event, output_.seek_number);
+    gst_pad_push_event(source_, event);
+  }
+
+  // Sends the events that must come before a frame of `size`, or with none, before the end.
+  bool announce(std::optional<Size> size) {
+    if (!std::exchange(output_.begun, true)) {
+      GstEvent* const start =
+          gst_event_new_stream_start(fmt::format("veinmix-{}", output_.seek_number).c_str());
+      gst_event_set_group_id(start, gst_util_group_id_next());
+      push_event(start);
+    }
+    if (size && *size != output_.size) {
+      if (gst_pad_set_caps(source_, fixed_caps(*size, 0, 1).get()) == FALSE) return false;
+      output_.size = *size;
+      outlet_.ask(source_);
+    }
+    if (!std::exchange(output_.in_segment, true)) {
+      GstSegment segment;
+      gst_segment_init(&segment, GST_FORMAT_TIME);
+      segment.start = segment.time = segment.position = output_.time;
+      push_event(gst_event_new_segment(&segment));
+    }
+    return true;
+  }
+
+  GstFlowReturn push(Inputs::Taken taken, bool live) {
+    if (!announce(taken.frame.picture.size()))
+      return GST_PAD_IS_FLUSHING(source_) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
+    Ref<GstBuffer> buffer = outlet_.wrap(std::move(taken.frame));
+    copy_timing(buffer.get(), taken.arrival.buffer());
+    const GstClockTime now = live ? gst_element_get_current_running_time(gst()) : GST_CLOCK_TIME_NONE;
+    GST_BUFFER_PTS(buffer.get()) = GST_CLOCK_TIME_IS_VALID(now) ? now : output_.time;
+    GST_BUFFER_DTS(buffer.get()) = GST_CLOCK_TIME_NONE;
+    GST_BUFFER_OFFSET(buffer.get()) = GST_BUFFER_OFFSET_END(buffer.get()) = GST_BUFFER_OFFSET_NONE;
+    if (GST_BUFFER_DURATION_IS_VALID(buffer.get())) output_.time += GST_BUFFER_DURATION(buffer.get());
+    return gst_pad_push(source_, buffer.release());
+  }
+
+  void push_next() {
+    const std::shared_ptr<Inputs> inputs = inputs_;
+    GstFlowReturn flow = GST_FLOW_ERROR;
+    guarded(gst(), [&] {
+      std::optional<Inputs::Taken> taken = inputs->take();
+      const GstFlowReturn without = inputs->closed() ? GST_FLOW_FLUSHING : GST_FLOW_EOS;
+      flow = taken ? push(std::move(*taken), inputs->live()) : without;
+    });
+    if (flow == GST_FLOW_OK) return;
+    gst_pad_pause_task(source_);
+    if (flow == GST_FLOW_NOT_LINKED || flow == GST_FLOW_NOT_NEGOTIATED) GST_ELEMENT_FLOW_ERROR(gst(), flow);
+    // An error has been reported, and the inputs need not each report it again.
+    inputs->close(flow == GST_FLOW_EOS ? flow : GST_FLOW_FLUSHING);
+    if (flow != GST_FLOW_EOS) return;
+    announce(std::nullopt);
+    push_event(gst_event_new_eos());
+  }
+
+  // Each input goes to its share of the time.
+  bool seek(Ref<GstEvent> event) {
+    const std::shared_ptr<Inputs> inputs = inputs_;
+    gdouble rate = 0;
+    GstFormat format{};
+    GstSeekFlags flags{};
+    GstSeekType from{};
+    gint64 time = 0;
+    gst_event_parse_seek(event.get(), &rate, &format, &flags, &from, &time, nullptr, nullptr);
+    if (!inputs || inputs->live() || rate != 1 || format != GST_FORMAT_TIME ||
+        (flags & GST_SEEK_FLAG_FLUSH) == 0 || from != GST_SEEK_TYPE_SET)
+      return false;
+    const std::scoped_lock one_at_a_time(seeking_);
+    const guint32 number = gst_event_get_seqnum(event.get());
+    GstEvent* const flush = gst_event_new_flush_start();
+    gst_event_set_seqnum(flush, number);
+    gst_pad_push_event(source_, flush);
+    stop_task();
+    output_ = {.begun = output_.begun, .time = static_cast<GstClockTime>(time), .seek_number = number};
+    // The inputs must not be turned away once they flow again.
+    bool moved = true;
+    inputs->reopen();
+    for (std::size_t i = 0; i < inputs->pads().size(); ++i) {
+      GstEvent* const own = gst_event_new_seek(1, format, flags, from,
+                                               std::llround(inputs->share(i) * static_cast<double>(time)),
+                                               GST_SEEK_TYPE_NONE, 0);
+      moved = gst_pad_push_event(inputs->pads()[i].get(), own) != FALSE && moved;
+    }
+    push_event(gst_event_new_flush_stop(TRUE));
+    return start_task() && moved;
+  }
+
+  GstPad* source_ = nullptr;
+  std::atomic<std::shared_ptr<Inputs>> inputs_;  // from start to stop
+  std::mutex seeking_;
+  Output output_;
+  Outlet outlet_;
+};
+
+void init_class(gpointer klass) {
+  add_pad_template(klass, GST_PAD_SINK, camera_caps().get(), GST_PAD_REQUEST);
+  add_pad_template(klass, GST_PAD_SRC, frame_caps().get());
+  G_OBJECT_CLASS(klass)->constructed = [](GObject* object) {
+    parent_class<GObjectClass>(object).constructed(object);
+    state_of<MixElement>(object).add_source_pad();
+  };
+  GST_ELEMENT_CLASS(klass)->request_new_pad = [](GstElement* element, GstPadTemplate* pattern,
+                                                 const gchar* name, const GstCaps*) {
+    return state_of<MixElement>(element).add_sink_pad(pattern, name);
+  };
+  GST_ELEMENT_CLASS(klass)->release_pad = [](GstElement* element, GstPad* pad) {
+    gst_element_remove_pad(element, pad);
+  };
+}
+
+Glue Mix::glue() {
+  return {GST_TYPE_ELEMENT,
+          init_class,
+          make_state<MixElement>,
+          {{"skipped", "Turns that a stalled live input has missed"}}};
+}
+
+}  // namespace
+
+bool register_veinmix(GstPlugin* plugin) {
+  return register_element<Mix>(plugin,
+                               {"veinmix", "GstVeinMix", "Finger-vein stream mixer", "Muxer/Video",
+                                "Interleaves streams in exact shares, keeping their identities apart"});
+}
+
+}  // namespace vein::gst

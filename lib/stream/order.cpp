@@ -1,0 +1,43 @@
+#include "stream/order.h"
+
+#include "stream/permutation.h"
+
+namespace vein::stream {
+
+std::optional<Order> Playback::order(std::int64_t turn, std::int64_t frames, std::int64_t first_epoch) const {
+  if (epochs != 0 && turn / frames >= epochs) return std::nullopt;
+  return in_pass(turn % frames, frames, first_epoch + turn / frames, shuffle);
+}
+
+Order in_pass(std::int64_t place, std::int64_t frames, std::int64_t epoch, bool shuffle) {
+  return {shuffle ? permuted(place, frames, Random(epoch).at("frames")) : place, epoch};
+}
+
+Order in_groups(std::int64_t group, int member, const Roster& roster, int samples, int spread,
+                std::int64_t epoch) {
+  const Random random = Random(epoch).at("groups");
+  const std::int64_t pass = group / roster.fingers();
+  std::int64_t place = group % roster.fingers();
+  // Each pass shuffles the two halves of the epoch's order apart, so that a finger cannot come back soon.
+  if (const std::int64_t half = roster.fingers() / 2; half >= spread) {
+    const Random anew = random.at("pass").at(pass);
+    place = place < half ? permuted(place, half, anew.at(0))
+                         : half + permuted(place - half, roster.fingers() - half, anew.at(1));
+  }
+  const std::int64_t finger = permuted(place, roster.fingers(), random.at("fingers"));
+  const auto [first, count] = roster.frames_of(finger);
+  const auto [round, shot] = std::div(pass * samples + member, count);
+  return {first + permuted(shot, count, random.at("shots").at(finger)), epoch + round * kEpochsPerRound};
+}
+
+Order stand_in(Order order, std::int64_t attempt, const Roster& roster) {
+  if (attempt == 0) return order;
+  const auto [first, count] = roster.frames_of(roster.finger_at(order.frame));
+  const std::int64_t frame =
+      attempt < count ? first + (order.frame - first + attempt) % count : (first + attempt) % roster.frames();
+  // An epoch of its own keeps it from being a copy of that frame's sample.
+  constexpr std::int64_t kEpochsPerAttempt = kEpochsPerRound << 20U;
+  return {frame, order.epoch + attempt * kEpochsPerAttempt};
+}
+
+}  // namespace vein::stream

@@ -1,0 +1,24 @@
+python.extension_module(
+  '_native',
+  native_sources,
+  override_options: ['optimization=1'],
+  dependencies: [app, nanobind],
+  install: true,
+  subdir: 'gstvein',
+)
+
+# The copies make the build folder a package that can be imported.
+foreach name : [
+  '__init__.py',
+  '_native.pyi',
+  'arrays.py',
+  'cluster.py',
+  'dataset.py',
+  'lines.py',
+  'py.typed',
+  'shared.py',
+  'stream.py',
+]
+  fs.copyfile(name)
+  python.install_sources(name, subdir: 'gstvein')
+endforeach

@@ -1,0 +1,152 @@
+// Pipelines. The interpreter's lock is let go whenever one runs.
+
+#include "app/feed.h"
+#include "app/recipe.h"
+#include "bindings.h"
+#include "core/json_file.h"
+
+namespace vein::python {
+namespace {
+
+using Settings = std::vector<std::tuple<std::string, std::string, std::string>>;
+using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+
+std::vector<Assignment> assignments_of(const Settings& settings) {
+  std::vector<Assignment> all;
+  for (const auto& [element, property, value] : settings) all.push_back({element, property, value});
+  return all;
+}
+
+void check_signals() {
+  const nb::gil_scoped_acquire interpreter;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
+void warn(const std::string& text) {
+  const nb::gil_scoped_acquire interpreter;
+  if (PyErr_WarnEx(PyExc_RuntimeWarning, text.c_str(), 1) != 0) throw nb::python_error();
+}
+
+Settings recipe(bool paper, const std::string& model, const std::string& framing, std::pair<int, int> size) {
+  const app::Recipe made{paper ? app::Recipe::Preset::paper : app::Recipe::Preset::ours,
+                         model,
+                         framing,
+                         {size.first, size.second}};
+  Settings settings;
+  for (const Assignment& one : made.assignments("veinroi"))
+    settings.emplace_back(one.element, one.property, one.value);
+  return settings;
+}
+
+std::int64_t generate(const Settings& settings, int threads) {
+  const std::unique_ptr<app::Pipeline> pipeline =
+      app::generating_pipeline("veinsink", assignments_of(settings), threads);
+  pipeline->run([] { return check_signals(), true; });
+  const std::int64_t written = pipeline->total("written");
+  if (written + pipeline->total("skipped") < pipeline->total("identities") * pipeline->total("samples"))
+    throw Error(Error::Kind::settings, "the stream ended before all images were made");
+  return written;
+}
+
+void make_feed(app::Feed* place, const std::vector<std::pair<std::string, Settings>>& given,
+               const std::string& shares, const std::string& on_end, bool shuffle,
+               std::pair<int, int> batch) {
+  std::vector<app::Line> lines;
+  lines.reserve(given.size());
+  for (const auto& [description, settings] : given) lines.push_back({description, assignments_of(settings)});
+  std::construct_at(place, std::move(lines), stream::MixSettings{shares, on_end},
+                    stream::Ordering{shuffle, batch.first, batch.second},
+                    app::Attendant{check_signals, warn});
+}
+
+nb::ndarray<nb::numpy, float> points_of(const std::array<Point, 4>& points) {
+  auto* const copy = new std::array(points);
+  return {copy, {points.size(), 2}, nb::capsule(copy, [](void* held) noexcept {
+            delete static_cast<std::array<Point, 4>*>(held);
+          })};
+}
+
+// A cursor that can be closed before Python frees it.
+class Reading {
+ public:
+  Reading(const app::Feed& feed, std::pair<std::int64_t, std::int64_t> lane, std::int64_t epoch, int threads,
+          bool masks, bool landmarks)
+      : cursor_(std::in_place, feed, stream::Lane{lane.first, lane.second}, epoch, threads),
+        masks_(masks),
+        landmarks_(landmarks) {}
+
+  Reading(const Reading&) = delete;
+  Reading& operator=(const Reading&) = delete;
+  ~Reading() = default;
+
+  void close() { cursor_.reset(); }
+
+  std::optional<nb::dict> next() {
+    std::optional<app::Cursor::Item> item;
+    gst::Arrival::Pixels pixels;
+    Grey masks;
+    {
+      const nb::gil_scoped_release others;
+      item = cursor_.value().next({check_signals, warn});
+      if (!item) return std::nullopt;
+      pixels = item->arrival.pixels();
+      const Size size = pixels.view.size();
+      if (masks_)
+        masks = item->sample.labels ? stacked_masks(item->sample.labels->maps())
+                                    : Grey({size.width, 3 * size.height}, 0);
+    }
+    const Sample& sample = item->sample;
+    nb::dict fields;
+    fields["image"] = as_array(pixels.view, 1, std::move(pixels.owner));
+    fields["label"] = sample.seat.label;
+    fields["identity"] = sample.key.identity;
+    fields["index"] = sample.key.index;
+    fields["synthetic"] = sample.origin == Origin::synthetic;
+    if (masks_) fields["masks"] = as_array(std::move(masks), 3);
+    if (landmarks_) {
+      fields["landmarks"] = points_of(sample.labels ? sample.labels->landmarks().in_order() : Quad{});
+      fields["roi"] = points_of(sample.labels ? sample.labels->roi() : Quad{});
+    }
+    if (masks_ || landmarks_) fields["labelled"] = sample.labels.has_value();
+    classes_ = sample.seat.classes;
+    return fields;
+  }
+
+  std::int64_t classes() const { return classes_; }
+
+ private:
+  std::optional<app::Cursor> cursor_;
+  bool masks_;
+  bool landmarks_;
+  std::int64_t classes_ = 0;
+};
+
+}  // namespace
+
+void bind_streams(nb::module_& module) {
+  module.def("recipe", recipe, Unlocked());
+  module.def("generate", generate, Unlocked());
+  nb::class_<app::Feed>(module, "Feed")
+      .def("__init__", make_feed, Unlocked())
+      .def_prop_ro("planned", [](const app::Feed& feed) { return feed.plan() != nullptr; })
+      .def_prop_ro(
+          "classes",
+          [](const app::Feed& feed) { return feed.plan() != nullptr ? feed.plan()->classes().count() : 0; })
+      .def_prop_ro("settings", [](const app::Feed& feed) { return feed.settings().dump(); })
+      .def("differences",
+           [](const app::Feed& feed, const std::string& stored) {
+             return describe_differences(parse_json(stored), feed.settings());
+           })
+      .def("lane", [](const app::Feed& feed, int rank, int ranks, int worker, int workers) {
+        const stream::Lane lane =
+            feed.plan() != nullptr ? feed.plan()->lane(rank, ranks, worker, workers) : stream::Lane();
+        return std::pair(lane.first, lane.end);
+      });
+  nb::class_<Reading>(module, "Reading")
+      .def(nb::init<const app::Feed&, std::pair<std::int64_t, std::int64_t>, std::int64_t, int, bool, bool>())
+      .def("next", &Reading::next)
+      .def("close", &Reading::close, Unlocked())
+      .def_prop_ro("classes", &Reading::classes);
+}
+
+}  // namespace vein::python

@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "harness.h"
+
+namespace vein::test {
+namespace {
+
+std::string input(const std::string& properties, const char* size = "width=64,height=32") {
+  return fmt::format(" veintopologysrc samples=1 {} ! video/x-raw,{} ! mix.", properties, size);
+}
+
+// Each frame's seed, as a digit.
+std::string seeds_of(const std::vector<Output>& outputs) {
+  std::string seeds;
+  for (const Output& output : outputs) seeds += std::to_string(output.frame.sample.key.seed);
+  return seeds;
+}
+
+std::vector<Output> mixed(const std::string& properties, int first, int second) {
+  return Launch("veinmix name=mix " + properties + kOut + input(fmt::format("identities={}", first)) +
+                input(fmt::format("seed=1 identities={}", second)))
+      .collect();
+}
+
+TEST(Mix, SharesGoToTheInputsInTheOrderOfTheLine) {
+  EXPECT_EQ(seeds_of(mixed("shares=0.75,0.25", 6, 9)), "00100010");
+}
+
+TEST(Mix, AnInputThatEndsStopsTheMixIsRepeatedOrIsLeftOut) {
+  EXPECT_EQ(seeds_of(mixed("on-end=stop", 5, 2)), "01010");
+  EXPECT_EQ(seeds_of(mixed("on-end=repeat", 5, 2)), "0101010101");
+  EXPECT_EQ(seeds_of(mixed("on-end=continue", 5, 2)), "0101000");
+  EXPECT_EQ(seeds_of(mixed("on-end=stop,repeat", 2, 5)), "0101");
+  EXPECT_EQ(seeds_of(mixed("shares=0,1", 50, 3)), "111");
+}
+
+TEST(Mix, ARepeatedInputGivesNewSamplesUnderNewNames) {
+  std::set<std::string> names;
+  std::set<std::uint64_t> draws;
+  for (const Output& output : mixed("on-end=repeat", 9, 2)) {
+    const Sample& sample = output.frame.sample;
+    EXPECT_EQ(sample.seat.label, sample.key.identity + (sample.key.seed == 1 ? 9 : 0));
+    EXPECT_EQ(sample.seat.classes, 11);
+    names.insert(sample.stored_key().name());
+    draws.insert(sample.random(0).bits());
+  }
+  EXPECT_EQ(names.size(), 18);
+  EXPECT_EQ(draws.size(), 18);
+}
+
+TEST(Mix, InputsOfDifferentSizesComeOutAlikeAfterVeinroi) {
+  const std::string line =
+      " veintopologysrc identities=2 samples=1 ! video/x-raw,width={},height={} ! raganrender model=none ! "
+      "veinroi ! mix.";
+  const auto from = [&line](int width, int height) { return fmt::format(fmt::runtime(line), width, height); };
+  const std::vector<Output> outputs =
+      Launch("veinmix name=mix ! video/x-raw,width=90,height=30" + kOut + from(200, 100) + from(322, 240))
+          .collect();
+  ASSERT_EQ(outputs.size(), 4);
+  for (const Output& output : outputs) EXPECT_EQ(output.frame.picture.size(), (Size{90, 30}));
+  EXPECT_EQ(outputs[0].frame.sample.seat.label, outputs[1].frame.sample.seat.label);
+}
+
+TEST(Mix, AStalledLiveInputIsSkippedCountedAndReportedUntilItComesBack) {
+  const Launch launch("veinmix name=mix stall-time=0.05" + kOut + input("identities=100000") +
+                      " appsrc name=in is-live=true format=time ! mix.");
+  launch.set_state(GST_STATE_PLAYING);
+  for (int i = 0; i < 20; ++i) ASSERT_EQ(launch.pull().value().frame.sample.key.identity, i);
+  EXPECT_GE(launch.counter("mix", "skipped"), 19);
+  const Ref<GstMessage> warning(
+      gst_bus_pop_filtered(Ref<GstBus>(gst_element_get_bus(launch.pipeline())).get(), GST_MESSAGE_WARNING));
+  EXPECT_TRUE(warning);
+  launch.push({Grey({64, 32}, 9), {}});
+  Sample sample;
+  do sample = launch.pull().value().frame.sample;
+  while (sample.origin == Origin::synthetic);
+  EXPECT_EQ(sample.seat.label, 100000);
+}
+
+TEST(Mix, ASlowInputThatIsNotLiveIsWaitedFor) {
+  const Launch launch("veinmix name=mix stall-time=0.001" + kOut + input("identities=3") +
+                      " veintopologysrc seed=1 identities=3 samples=1 ! identity sleep-time=30000 ! mix.");
+  EXPECT_EQ(seeds_of(launch.collect()), "010101");
+}
+
+TEST(Mix, BadSharesAndRulesAreErrorsAtTheStart) {
+  for (const auto& [properties, message] :
+       std::map<std::string, std::string>{{"shares=1.5,-0.5", "1.5 is not a share from 0 to 1"},
+                                          {"shares=nan,1", "nan is not a share"},
+                                          {"shares=0.5,0.2", "add up to 0.7"},
+                                          {"shares=1", "2 in all"},
+                                          {"on-end=loop", "on-end=loop is not valid"}}) {
+    const Launch launch("veinmix name=mix " + properties + kOut + input("") + input("seed=1"));
+    launch.set_state(GST_STATE_PLAYING);
+    EXPECT_CONTAINS(launch.finish(), message);
+  }
+}
+
+TEST(Shuffle, EachEpochHasEverySampleOnceInAnOrderOfItsOwn) {
+  const std::vector<Output> outputs = Launch(
+                                          "veintopologysrc identities=6 samples=4 epoch=2 epochs=2 "
+                                          "shuffle=true cache=2 ! video/x-raw,width=64,height=32" +
+                                          kOut)
+                                          .collect();
+  ASSERT_EQ(outputs.size(), 48);
+  std::array<std::vector<std::string>, 2> names;
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    const Key& key = outputs[i].frame.sample.key;
+    EXPECT_EQ(key.epoch, 2 + i / 24);
+    EXPECT_TRUE(std::ranges::equal(outputs[i].frame.picture.elements(),
+                                   grown_frame(key.identity, key.index, {64, 32}).picture.elements()));
+    names.at(i / 24).push_back(key.name());
+  }
+  EXPECT_NE(names[0], names[1]);
+  EXPECT_EQ(std::set(names[1].begin(), names[1].end()).size(), 24);
+}
+
+}  // namespace
+}  // namespace vein::test

@@ -1,0 +1,163 @@
+"""Streams that involve other processes: the examples, a feeding pipeline, and what is left behind."""
+
+import contextlib
+import itertools
+import re
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import psutil
+import pytest
+from gstvein import VeinStream
+from support import ROOT, generate, play, samples, succeed, tree, wait_until
+
+LINE = (
+    "veintopologysrc identities=30 samples=10 shuffle=true ! "
+    "video/x-raw,width=190,height=96 ! raganrender model=none"
+)
+
+
+def python(code):
+    return succeed(sys.executable, "-c", code).stdout
+
+
+def test_numpy_users_need_no_pytorch():
+    code = (
+        "import sys; sys.modules['torch'] = None; import gstvein; "
+        "print(type(next(iter(gstvein.VeinStream()))['image']))"
+    )
+    assert "numpy.ndarray" in python(code)
+
+
+def test_leaving_a_loop_or_raising_in_it_leaves_no_thread_or_process():
+    python("""
+import gc, psutil, time, torch, gstvein
+data = gstvein.VeinDataset(threads=3)
+me = psutil.Process()
+for workers in [0, 2]:
+    for failing in [False, True]:
+        before = {thread.id for thread in me.threads()}
+        try:
+            for batch in torch.utils.data.DataLoader(data, batch_size=None, num_workers=workers):
+                assert me.num_threads() > len(before) or me.children()
+                if failing:
+                    raise LookupError
+                break
+        except LookupError:
+            pass
+        deadline = time.monotonic() + 30
+        while me.children() or {thread.id for thread in me.threads()} - before:
+            assert time.monotonic() < deadline, (workers, failing)
+""")
+
+
+@pytest.mark.parametrize(("given", "workers"), [("", 2), ("pipeline='appsrc is-live=true'", 0)])
+def test_ctrl_c_ends_a_trainer_that_works_or_waits(given, workers):
+    code = f"""
+import signal, torch, gstvein
+signal.signal(signal.SIGINT, signal.default_int_handler)
+batches = iter(torch.utils.data.DataLoader(gstvein.VeinDataset({given}), num_workers={workers}))
+print(flush=True)
+while True: next(batches)
+"""
+    trainer = psutil.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    trainer.stdout.readline()
+    time.sleep(0.3)
+    everyone = [trainer, *trainer.children(recursive=True)]
+    assert len(everyone) == 1 + workers
+    for process in everyone:
+        process.send_signal(signal.SIGINT)
+    assert b"KeyboardInterrupt" in trainer.communicate(timeout=60)[1]
+    assert not psutil.wait_procs(everyone, timeout=30)[1]
+
+
+@contextlib.contextmanager
+def feeding(line, folder):
+    """Runs `line` into a socket, whose path has to be short."""
+    sink = "! unixfdsink socket-path=feed sync=false wait-for-connection=true"
+    with (
+        subprocess.Popen(["gst-launch-1.0", "-q", *f"{line} {sink}".split()], cwd=folder) as feeder,
+        contextlib.chdir(folder),
+    ):
+        try:
+            wait_until((folder / "feed").exists)
+            yield
+            assert feeder.wait(60) == 0
+        finally:
+            feeder.kill()
+
+
+@pytest.mark.parametrize("line", [LINE, LINE + " ! veinroi ! veinmix", LINE.split(" !")[0]])
+def test_another_process_feeds_a_slow_trainer_every_sample_with_its_labels(line, tmp_path):
+    wanted = {"masks": True, "landmarks": True}
+    with feeding(line, tmp_path):
+        stream = VeinStream(pipeline="unixfdsrc socket-path=feed", **wanted)
+        assert stream.num_classes == 30
+        time.sleep(1)
+        received = list(stream)
+    direct = VeinStream(pipeline=line, **wanted)
+    for one, other in zip(received, direct, strict=True):
+        assert one["labelled"]
+        assert all(np.array_equal(one[name], other[name]) for name in other)
+
+
+def test_the_training_example_learns_under_torchrun_with_two_ranks(captures, tmp_path):
+    ranks = [
+        "--nproc-per-node",
+        2,
+        "--rdzv-backend",
+        "c10d",
+        "--rdzv-endpoint",
+        "127.0.0.1:0",
+        "--local-addr",
+        "127.0.0.1",
+    ]
+    sizes = ["--identities", 8, "--samples", 15, "--epochs", 4]
+    output = succeed(
+        "env",
+        "GLOO_SOCKET_IFNAME=lo",
+        "torchrun",
+        *ranks,
+        ROOT / "examples" / "train.py",
+        captures,
+        "-o",
+        tmp_path / "r.pt",
+        *sizes,
+    ).stdout
+    losses = [float(loss) for loss in re.findall(r"pretraining \d: loss (\S+), 120 samples, 0 real", output)]
+    assert len(losses) == 4
+    assert losses[-1] < 0.5 * losses[0]
+    assert "160 samples, 40 real" in output
+    assert (tmp_path / "r.pt").exists()
+
+
+def test_the_shard_example_reads_every_sample(tmp_path):
+    generate(tmp_path, "--identities", 7, "--format", "webdataset", "--set", "veinsink.shard-size=20")
+    output = succeed(sys.executable, ROOT / "examples" / "read_shards.py", tmp_path).stdout
+    assert "(64, 100, 300)" in output
+    assert "70 samples of 7 fingers" in output
+
+
+def test_a_mixed_set_keeps_origins_shares_and_fingers_apart(captures, tmp_path):
+    succeed(ROOT / "pipelines" / "mix.sh", tmp_path / "mixed", captures)
+    stored = samples(tmp_path / "mixed")
+    assert [one.says("origin") for one in stored] == ["synthetic"] * 30 + ["real"] * 10
+    for folder, ones in itertools.groupby(stored, lambda one: int(one.place.parent.name)):
+        assert {int(one.says("identity")) for one in ones} == {folder % 10}
+    assert (tmp_path / "mixed").stat().st_mode & 0o077 == 0
+    before = tree(tmp_path / "mixed")
+    succeed(ROOT / "pipelines" / "mix.sh", tmp_path / "mixed", captures)
+    assert tree(tmp_path / "mixed") == before
+
+    play(
+        "veinfilesrc location={} ! veinsink format=webdataset location={}",
+        tmp_path / "mixed",
+        tmp_path / "shards",
+    )
+    stream = VeinStream(pipeline="veinfilesrc", settings={"veinfilesrc.location": tmp_path / "shards"})
+    assert sorted((one["label"], one["synthetic"]) for one in stream) == [
+        (int(one.place.parent.name), one.says("origin") == "synthetic") for one in stored
+    ]
