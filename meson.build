@@ -26,10 +26,19 @@ add_project_arguments(
 
 models_dir = get_option('datadir') / 'gst-vein' / 'models'
 
+nvcc = find_program(get_option('nvcc'), required: get_option('cuda'))
+if nvcc.found()
+  # conda-forge keeps the headers under targets, and NVIDIA's own installation has them there too.
+  toolkit = fs.parent(fs.parent(nvcc.full_path()))
+  cuda_headers = declare_dependency(compile_args: '-isystem' + toolkit / 'targets/x86_64-linux/include')
+endif
+
 subdir('lib')
 subdir('gst')
 subdir('cli')
-subdir('python')
+if get_option('python').allowed()
+  subdir('python')
+endif
 subdir('models')
 subdir('tests')
 subdir('benchmarks')

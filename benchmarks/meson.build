@@ -1,5 +1,6 @@
 # `./run benchmark` builds these.
-programs = []
+programs = [executable('gpu', 'gpu.cpp', dependencies: vein, build_by_default: false)]
+alias_target('gpu-check-programs', programs, gpu_programs)
 foreach name, needs : {
   'live': [support],
   'perturb_element': [support, dependency('gstreamer-app-1.0', include_type: 'system')],

@@ -16,7 +16,7 @@ from pathlib import Path
 from distributed import LocalCluster
 
 HERE = Path(__file__).resolve().parent
-PROGRAMS = HERE.parent / "build" / "benchmarks"
+PROGRAMS = Path(os.environ["VEIN_BUILD"]) / "benchmarks"
 CAPTURES = Path(os.environ.get("VEIN_TEST_DATA", HERE.parent.parent / "shared" / "data")) / "mmcbnu"
 FRAME_INTERVAL_MS = 1000 / 30
 

@@ -12,14 +12,14 @@ namespace {
 
 struct Request {
   std::string folder;
-  std::string device = "cpu";
+
   std::string scheduler;
   int threads = 0;
   Synthesis synthesis;
 
   Properties properties() {
     return {{"threads", &threads, {0, 1024}, "Threads; 0 takes all cores"},
-            {"device", &device, {}, "Where to compute"},
+
             {"scheduler", &scheduler, {}, "The address of a Dask scheduler, whose workers then do the work"}};
   }
 };
@@ -35,7 +35,7 @@ struct Request {
     job["settings"].push_back(
         {element, property, model || property == "location" ? fs::absolute(value).string() : value});
   }
-  for (const char* count : {"first-identity", "identities", "samples", "shard-size", "format"})
+  for (const char* count : {"first-identity", "identities", "samples", "shard-size"})
     job[count] = checked.total(count);
   ::execlp("python3", "python3", "-P", "-m", "gstvein.cluster", job.dump().c_str(), nullptr);
   throw Error(Error::Kind::settings, "--scheduler needs python3 on the PATH, with gstvein and distributed");
@@ -43,10 +43,6 @@ struct Request {
 
 void generate(Request& request) {
   check_ranges(request.properties());
-  if (request.device != "cpu") {
-    throw Error(Error::Kind::settings, "--device {} is not available: this build runs on the CPU only",
-                request.device);
-  }
   const std::unique_ptr<Pipeline> pipeline = request.synthesis.pipeline("veinsink", request.threads);
   pipeline->set("veinsink", "location", request.folder);
   if (!request.scheduler.empty()) hand_to_dask(request, *pipeline);
@@ -85,6 +81,7 @@ void add_generate(const Command& parent) {
   synthesis.forward(command, "veintopologysrc", "first-identity", "INT", "Number of the first finger [0]");
   synthesis.forward(command, "veintopologysrc", "seed", "INT", "Another seed gives other fingers [0]");
   synthesis.forward(command, "veinsink", "format", "NAME", "folder or webdataset [folder]");
+  synthesis.forward(command, "veintopologysrc", "device", "NAME", "cpu, cuda or cuda:N [cpu]");
   synthesis.add_to(command);
   command.options(request->properties());
   command.on_run([request] { generate(*request); });

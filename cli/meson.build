@@ -24,6 +24,7 @@ vein_program = executable(
   dependencies: [
     app,
     vein_torch,
+    torch,
     opencv,
     dependency('CLI11', include_type: 'system'),
     dependency('indicators', include_type: 'system'),

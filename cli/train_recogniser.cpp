@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "interrupt.h"
 #include "network/checkpoint.h"
+#include "network/placement.h"
 #include "network/threads.h"
 #include "progress.h"
 #include "recognise/training.h"
@@ -53,6 +54,7 @@ void train(Request& request) {
                 "give one thing to train on: a folder as DATA, --synthetic or --pipeline");
   }
   Checkpoints::check_output(request.output);
+  torch_device(open_device(request.settings.device));
   keep_freed_tensors();
   std::optional<recognise::Model> start;
   if (!request.from.empty()) {

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "interrupt.h"
 #include "network/checkpoint.h"
+#include "network/placement.h"
 #include "network/threads.h"
 #include "progress.h"
 #include "render/training.h"
@@ -26,6 +27,7 @@ void report_skipped(const std::vector<fs::path>& paths, std::string_view why) {
 
 void train(Request& request) {
   check_ranges(request.settings.properties());
+  torch_device(open_device(request.settings.device));
   Checkpoints::check_output(request.output);
   keep_freed_tensors();
 

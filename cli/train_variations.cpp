@@ -14,11 +14,13 @@ struct Request {
   RoiSource source;
   std::string output;
   std::string from;
+  std::string device = "cpu";
   int samples = 6;
   flow::Sampling sampling = flow::Sampling::cover;
 
   Properties properties() {
     return {{"from", &from, {}, R"(Add to what this file has learnt, or "default" or "paper")"},
+            {"device", &device, {}, "Where to compute the flows: cpu, cuda or cuda:N"},
             {"samples", &samples, {1, flow::kMostSamples}, "Number of virtual samples"},
             {"sampling",
              Choice(&sampling, {flow::kSamplingNames.begin(), flow::kSamplingNames.end()}),
@@ -29,6 +31,7 @@ struct Request {
 
 void train(Request& request) {
   check_ranges(request.properties());
+  Device* const device = open_device(request.device);
   const fs::path output = request.output;
   check_names_file(output, "variations.json");
   check_replaceable(output, flow::kVariationsFormat);
@@ -38,7 +41,10 @@ void train(Request& request) {
     for (const Frame& roi : rois) {
       if (std::function<void()> pairs = learner.add(roi)) work.push_back(std::move(pairs));
     }
-    parallel_for(work.size(), request.source.threads, [&work](std::size_t i) { work[i](); });
+    parallel_for(work.size(), request.source.threads, [&](std::size_t i) {
+      const OnDevice scope(device);
+      work[i]();
+    });
   });
   const flow::Variations variations =
       flow::choose_variations(learner.learnt(), request.sampling, request.samples);

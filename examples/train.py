@@ -37,11 +37,11 @@ class Classifier(nn.Module):
         return 16 * functional.normalize(features) @ functional.normalize(self.directions).T
 
 
-def train(name: str, features: nn.Module, data: VeinDataset, epochs: int, rate: float) -> None:
+def train(name: str, features: nn.Module, data: VeinDataset, epochs: range, rate: float) -> None:
     model = DistributedDataParallel(Classifier(features, data.num_classes))
     optimiser = torch.optim.AdamW(model.parameters(), rate)
     loader = DataLoader(data, batch_size=64, num_workers=2, persistent_workers=True)
-    for epoch in range(epochs):
+    for epoch in epochs:
         data.set_epoch(epoch)
         totals = torch.zeros(3)
         for batch in loader:
@@ -75,8 +75,8 @@ def main() -> None:
         identities=given.identities, samples=given.samples, seed=0, real=given.captures, real_share=0.25
     )
     features = backbone()
-    train("pretraining", features, synthetic, given.epochs, 1e-3)
-    train("fine-tuning", features, mixed, 1, 2e-4)
+    train("pretraining", features, synthetic, range(given.epochs), 1e-3)
+    train("fine-tuning", features, mixed, range(given.epochs, given.epochs + 1), 2e-4)
     if distributed.get_rank() == 0:
         torch.save(features.state_dict(), given.output)
     distributed.destroy_process_group()

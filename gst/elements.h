@@ -10,6 +10,8 @@ bool register_veinoverlay(GstPlugin* plugin);
 bool register_veinsink(GstPlugin* plugin);
 bool register_veinfilesrc(GstPlugin* plugin);
 bool register_veinmix(GstPlugin* plugin);
+// veinupload and veindownload.
+bool register_veintransfer(GstPlugin* plugin);
 bool register_veinroi(GstPlugin* plugin);
 bool register_veinselect(GstPlugin* plugin);
 bool register_siftflowaugment(GstPlugin* plugin);

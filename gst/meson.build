@@ -7,6 +7,7 @@ endforeach
 libsupport = shared_library(
   'gstvein-support',
   files(
+    'support/cuda_bridge.cpp',
     'support/element.cpp',
     'support/filter.cpp',
     'support/filter_caps.cpp',
@@ -38,6 +39,7 @@ plugin_sources = files(
   'veinselect/veinselect.cpp',
   'veinsink/veinsink.cpp',
   'veintopologysrc/veintopologysrc.cpp',
+  'veintransfer/veintransfer.cpp',
 )
 torch_plugin_sources = files('plugin_torch.cpp', 'raganrender/raganrender.cpp')
 
@@ -51,3 +53,10 @@ libapp = shared_library(
   install: true,
 )
 app = declare_dependency(link_with: libapp, dependencies: support)
+
+if nvcc.found()
+  gstreamer_cuda = declare_dependency(
+    dependencies: [dependency('gstreamer-cuda-1.0', include_type: 'system'), cuda_headers],
+  )
+  shared_module('gstvein-cuda', 'cuda/bridge.cpp', dependencies: [vein, gstreamer, gstreamer_cuda], install: true)
+endif

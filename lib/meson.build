@@ -11,7 +11,22 @@ foreach module : ['core', 'imgproc', 'imgcodecs']
 endforeach
 
 # Meson's CMake lookup drops torch_cpu. Thread counts are set through the OpenMP library that LibTorch uses.
-torch = [cpp.find_library('torch_cpu'), cpp.find_library('c10'), cpp.find_library('gomp')]
+torch_dir = get_option('torch_dir')
+torch_libraries = torch_dir == '' ? [] : [torch_dir / 'lib']
+torch = [cpp.find_library('gomp')]
+foreach name : ['torch_cpu', 'c10']
+  torch += cpp.find_library(name, dirs: torch_libraries)
+endforeach
+if torch_dir != ''
+  torch += declare_dependency(compile_args: '-isystem' + torch_dir / 'include')
+endif
+# Nothing of it is called by name, but it must be there before LibTorch first asks whether it has CUDA.
+torch_cuda = cpp.find_library('torch_cuda', dirs: torch_libraries, required: false)
+if torch_cuda.found() and nvcc.found()
+  torch += declare_dependency(
+    link_args: ['-Wl,--push-state,--no-as-needed', '-ltorch_cuda', '-Wl,--pop-state'] + (torch_dir == '' ? [] : ['-L' + torch_dir / 'lib']),
+  )
+endif
 
 libvein = shared_library(
   'vein',
@@ -26,6 +41,7 @@ libvein = shared_library(
     'capture/tissue.cpp',
     'core/block.cpp',
     'core/checksum.cpp',
+    'core/device.cpp',
     'core/file.cpp',
     'core/grid.cpp',
     'core/json_file.cpp',
@@ -127,6 +143,7 @@ libvein_torch = shared_library(
     'audit/survey.cpp',
     'network/adam.cpp',
     'network/checkpoint.cpp',
+    'network/placement.cpp',
     'network/safetensors.cpp',
     'network/threads.cpp',
     'network/weights.cpp',
@@ -145,6 +162,7 @@ libvein_torch = shared_library(
     'render/gan.cpp',
     'render/generator.cpp',
     'render/lighting.cpp',
+    'render/look.cpp',
     'render/losses.cpp',
     'render/model.cpp',
     'render/renderer.cpp',
@@ -156,3 +174,38 @@ libvein_torch = shared_library(
   install: true,
 )
 vein_torch = declare_dependency(link_with: libvein_torch, dependencies: vein)
+
+# What needs CUDA is loaded only when a GPU is asked for, so the rest is the same in every build.
+if nvcc.found()
+  architectures = []
+  foreach number : get_option('gpus')
+    architectures += '-gencode=arch=compute_@0@,code=sm_@0@'.format(number)
+  endforeach
+  architectures += '-gencode=arch=compute_@0@,code=compute_@0@'.format(get_option('gpus')[-1])
+  kernels = custom_target(
+    input: 'cuda/kernels.cu',
+    output: 'vein-kernels.fatbin',
+    depfile: 'vein-kernels.d',
+    command: [
+      nvcc,
+      ['--fatbin', '-std=c++20', '--expt-relaxed-constexpr', '--threads=2', '--Werror=all-warnings'],
+      # A view of constant pixels converts to itself.
+      '--diag-suppress=554',
+      # As on the CPU, no fused multiply-adds.
+      '--fmad=false',
+      '--compiler-bindir=' + cpp.cmd_array()[-1],
+      '-I' + meson.current_source_dir(),
+      ['-isystem', json.get_variable(pkgconfig: 'includedir')],
+      architectures,
+      ['-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@'],
+    ],
+    install: true,
+    install_dir: get_option('libdir'),
+  )
+    shared_module(
+    'vein-cuda',
+    files('cuda/batch.cpp', 'cuda/driver.cpp', 'cuda/gpu.cpp', 'cuda/launcher.cpp', 'cuda/pool.cpp', 'cuda/profile.cpp'),
+    dependencies: [vein, cuda_headers, dependency('dl')],
+    install: true,
+  )
+endif

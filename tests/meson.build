@@ -43,20 +43,52 @@ unit_tests = executable(
   build_by_default: false,
 )
 
+harness = declare_dependency(
+  link_whole: static_library(
+    'harness',
+    'elements/harness.cpp',
+    override_options: ['optimization=1'],
+    dependencies: [support, opencv, gtest],
+    build_by_default: false,
+  ),
+  dependencies: [support, opencv, gtest, dependency('gstreamer-app-1.0')],
+)
+
 element_tests = executable(
   'element_tests',
   files(
     'elements/camera_test.cpp',
     'elements/contract_test.cpp',
-    'elements/harness.cpp',
+    
     'elements/labels_test.cpp',
     'elements/mix_test.cpp',
     'elements/queue_test.cpp',
     'elements/source_test.cpp',
   ),
   override_options: ['optimization=1'],
-  dependencies: [support, opencv, gtest, dependency('gstreamer-app-1.0', required: false, disabler: true)],
+  dependencies: harness,
   build_by_default: false,
 )
 
-alias_target('test-programs', unit_tests, element_tests)
+gpu_programs = [element_tests]
+if nvcc.found()
+  # It takes the driver's place when it is preloaded.
+  gpu_programs += shared_library(
+    'cuda',
+    files('cuda/driver_double.cpp', 'cuda/host_kernels.cpp', 'cuda/unused_calls.cpp'),
+    soversion: 1,
+    override_options: ['optimization=2'],
+    dependencies: [vein.partial_dependency(includes: true, compile_args: true), cuda_headers],
+    build_by_default: false,
+  )
+  gpu_programs += executable(
+    'gpu_tests',
+    'cuda/gpu_test.cpp',
+    override_options: ['optimization=1'],
+    dependencies: [harness, vein_torch, gstreamer_cuda],
+    build_by_default: false,
+  )
+endif
+
+
+alias_target('test-programs', unit_tests, gpu_programs)

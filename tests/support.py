@@ -1,6 +1,7 @@
 """Runs the product as a user does, and reads what it writes with other people's libraries."""
 
 import hashlib
+import os
 import subprocess
 import time
 from pathlib import Path
@@ -10,6 +11,7 @@ import cv2
 import numpy as np
 
 ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ["VEIN_BUILD"])
 CHAIN = ["!", "icdgperturb", "!", "raganrender", "!", "icdgperturb", "!"]
 
 

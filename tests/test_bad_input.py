@@ -16,7 +16,7 @@ MODEL = (ROOT / "models" / "renderer.safetensors").read_bytes()
         (["--seed", "-1"], "seed=-1 is out of range"),
         (["--seed", "9223372036854775808"], "seed="),
         (["--format", "zip"], "folder or webdataset"),
-        (["--device", "cuda"], "CPU only"),
+        (["--device", "tpu"], "device=tpu is not valid"),
         (["--model", "absent.safetensors"], "absent.safetensors: No such file"),
         (["--set", "icdgperturb.max-rotation=181"], "give a value from 0 to 180"),
         (["--set", "icdgperturb.max-rotation=nan"], "max-rotation=nan"),

@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 from distributed import Client
-from support import ROOT, generate, refusal, tree, wait_until
+from support import BUILD, ROOT, generate, refusal, tree, wait_until
 
 JOB = ["--identities", 40, "--samples", 5, "--width", 192, "--height", 96, "--set", "veinsink.shard-size=15"]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -79,7 +79,7 @@ def test_a_worker_with_another_model_is_refused(cluster, tmp_path):
     model = bytearray((ROOT / "models" / "renderer.safetensors").read_bytes())
     model[-4] ^= 1
     (tmp_path / "models" / "renderer.safetensors").write_bytes(model)
-    library = shutil.copy(ROOT / "build" / "lib" / "libvein.so", tmp_path / "lib")
+    library = shutil.copy(BUILD / "lib" / "libvein.so", tmp_path / "lib")
     other = cluster.add_worker(environment={"LD_PRELOAD": str(library)})
     cluster.wait_for(2)
     message = refusal("vein", "generate", tmp_path / "out", *JOB, "--scheduler", cluster.address)
@@ -97,7 +97,7 @@ def test_a_worker_of_another_version_is_refused(cluster, tmp_path):
     message = refusal("vein", "generate", tmp_path / "out", *JOB, "--scheduler", cluster.address)
     other.kill()
     cluster.wait_for(1)
-    assert "is refused: it has gst-vein 0.0.1" in message
+    assert "is refused or has failed: it has gst-vein 0.0.1" in message
 
 
 @pytest.mark.parametrize("listening", [False, True])

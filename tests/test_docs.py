@@ -7,7 +7,7 @@ from support import ROOT, succeed
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "models" / "README.md"]
 ELEMENTS = ["veintopologysrc", "icdgperturb", "raganrender", "veinoverlay", "veinsink"]
-ELEMENTS += ["veinfilesrc", "veinroi", "veinselect", "siftflowaugment", "veinmix"]
+ELEMENTS += ["veinfilesrc", "veinroi", "veinselect", "siftflowaugment", "veinmix", "veinupload"]
 
 
 def blocks(language):

@@ -219,6 +219,29 @@ def test_a_run_that_is_resumed_in_its_second_epoch_equals_an_unbroken_one(
     assert [batch for batch, _ in resumed] == [batch for batch, _ in unbroken[8 + stop :]]
 
 
+@pytest.mark.parametrize("workers", [0, 2])
+def test_a_later_epoch_than_the_states_starts_whole_and_a_run_can_be_rolled_back(workers):
+    data = small(samples=2)
+    loader = StatefulDataLoader(data, 5, num_workers=workers)
+    first = marks(loader)
+    next(iter(loader))
+    state = loader.state_dict()
+    loader.load_state_dict(state)
+    data.set_epoch(1)
+    assert len(set(marks(loader)) - set(first)) == 20
+    loader.load_state_dict(state)
+    assert marks(loader) == first[5:]
+
+
+def test_another_seed_gives_another_order():
+    assert len({tuple(one["label"] for one in small(samples=1, seed=seed)) for seed in [1, 2]}) == 2
+
+
+def test_ranks_are_never_given_one_stream_each_unasked():
+    with pytest.raises(VeinError, match="ranks cannot split it"):
+        iter(VeinStream(pipeline="veintopologysrc epochs=0", rank=1, world_size=2))
+
+
 def test_resuming_makes_no_skipped_sample():
     data = small(identities=10**9, samples=1000)
     data.set_epoch(4)
@@ -312,6 +335,7 @@ def test_a_generated_set_and_its_seed_share_their_classes(tmp_path):
     data = small(real=tmp_path, real_share=0.5)
     assert data.num_classes == 12
     assert all(one["label"] == one["identity"] for one in data)
+    assert small(real=tmp_path, real_share=0.5, preset="paper").num_classes == 14, "other growth, other veins"
 
 
 def test_a_folder_name_stays_text(captures, tmp_path):
@@ -326,6 +350,9 @@ def test_a_folder_name_stays_text(captures, tmp_path):
         ({"real": ".", "real_share": float("nan")}, ValueError, "not a share"),
         ({"real": "."}, ValueError, "go together"),
         ({"real": ".", "real_share": 0.5}, VeinError, "holds no image"),
+        ({"settings": {"veintopologysrc.epochs": 0}}, ValueError, "live, endless or short"),
+        ({"roi_size": 224}, ValueError, "roi_size=224 is not a pair"),
+        ({"pk": (2.0, 2)}, ValueError, "is not a pair of whole numbers"),
         ({"identities": 0}, VeinError, "identities=0 is out of range"),
         ({"settings": {"icdgperturb.max-turn": 1}}, VeinError, "no property"),
         ({"model": "absent"}, VeinError, "absent"),

@@ -4,10 +4,10 @@ import os
 import re
 
 import pytest
-from support import ROOT, run, succeed
+from support import BUILD, run, succeed
 
-UNITS = ROOT / "build" / "tests" / "unit_tests"
-ELEMENTS = ROOT / "build" / "tests" / "element_tests"
+UNITS = BUILD / "tests" / "unit_tests"
+ELEMENTS = BUILD / "tests" / "element_tests"
 SEEDED = {**os.environ, "RC_PARAMS": os.environ.get("RC_PARAMS", "seed=1")}
 
 

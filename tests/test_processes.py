@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import json
 import re
 import signal
 import subprocess
@@ -11,7 +12,7 @@ import time
 import numpy as np
 import psutil
 import pytest
-from gstvein import VeinStream
+from gstvein import VeinError, VeinStream
 from support import ROOT, generate, play, samples, succeed, tree, wait_until
 
 LINE = (
@@ -104,6 +105,11 @@ def test_another_process_feeds_a_slow_trainer_every_sample_with_its_labels(line,
         assert all(np.array_equal(one[name], other[name]) for name in other)
 
 
+def test_a_socket_with_no_feeder_is_named(tmp_path):
+    with contextlib.chdir(tmp_path), pytest.raises(VeinError, match="nothing feeds the socket absent"):
+        list(VeinStream(pipeline="unixfdsrc socket-path=absent"))
+
+
 def test_the_training_example_learns_under_torchrun_with_two_ranks(captures, tmp_path):
     ranks = [
         "--nproc-per-node",
@@ -148,6 +154,8 @@ def test_a_mixed_set_keeps_origins_shares_and_fingers_apart(captures, tmp_path):
     for folder, ones in itertools.groupby(stored, lambda one: int(one.place.parent.name)):
         assert {int(one.says("identity")) for one in ones} == {folder % 10}
     assert (tmp_path / "mixed").stat().st_mode & 0o077 == 0
+    succeed("vein", "audit", tmp_path / "mixed", "--json", tmp_path / "audit.json")
+    assert json.loads((tmp_path / "audit.json").read_text())["findings"] == []
     before = tree(tmp_path / "mixed")
     succeed(ROOT / "pipelines" / "mix.sh", tmp_path / "mixed", captures)
     assert tree(tmp_path / "mixed") == before

@@ -25,7 +25,7 @@ stream::Plan::Input survey(const Line& line, nlohmann::json& settings, const Att
   spout.follow([source = spout.source()](std::int64_t turn) -> std::optional<stream::Order> {
     const std::int64_t frames = source->roster()->frames();
     return turn < std::min<std::int64_t>(frames, kMostAttempts)
-               ? std::optional(stream::in_pass(turn, frames, 0, true))
+               ? std::optional(stream::in_pass(turn, frames, "", 0, true))
                : std::nullopt;
   });
   const std::optional<gst::Arrival> first = spout.pull(attendant);

@@ -176,6 +176,12 @@ bool Pipeline::attend(GstClockTime patience, const std::function<void(const std:
   (fatal ? gst_message_parse_error : gst_message_parse_warning)(message.get(), &reported, nullptr);
   const std::string source = factory_of(GST_ELEMENT(GST_MESSAGE_SRC(message.get())));
   const std::string text = (source == "fakesink" ? "" : source + ": ") + Ref<GError>(reported)->message;
+  if (fatal && source == "unixfdsrc") {
+    throw Error(
+        Error::Kind::read,
+        "unixfdsrc: nothing feeds the socket {}: start the feeder first, and see that it has not died",
+        gst::text_of(GST_ELEMENT(GST_MESSAGE_SRC(message.get())), "socket-path"));
+  }
   if (fatal) throw std::runtime_error(text);
   warn(text);
   return true;

@@ -21,21 +21,21 @@ std::vector<GstElement*> chain_before(GstPad* pad) {
   return chain;
 }
 
-std::string text_of(GstElement* element, const char* property) {
-  gchar* text = nullptr;
-  g_object_get(element, property, &text, nullptr);
-  return Ref<gchar>(text).get();
-}
-
 }  // namespace
 
 Spout::Spout(const Line& line, int threads)
     : pipeline_({"appsink"}, line.description), inlet_(gst_element_get_static_pad(pipeline_.last(), "sink")) {
-  // Enough frames wait here to keep the line busy while a trainer takes its step.
-  constexpr guint kWaiting = 64;
-  g_object_set(pipeline_.last(), "caps", gst::camera_caps().get(), "sync", FALSE, "enable-last-sample", FALSE,
-               "max-buffers", kWaiting, nullptr);
   for (const Assignment& one : line.settings) pipeline_.set(one.element, one.property, one.value);
+  const auto names_gpu = [](const Ref<GstElement>& one) {
+    return gst::Element::of(one.get()) != nullptr &&
+           g_object_class_find_property(G_OBJECT_GET_CLASS(one.get()), "device") != nullptr &&
+           gst::text_of(one.get(), "device") != "cpu";
+  };
+  // Enough frames wait here to keep the line busy while a trainer takes its step, and to fill a GPU's
+  // batches.
+  const guint waiting = std::ranges::any_of(pipeline_.elements(), names_gpu) ? 512 : 64;
+  g_object_set(pipeline_.last(), "caps", gst::in_any_memory(gst::camera_caps()).get(), "sync", FALSE,
+               "enable-last-sample", FALSE, "max-buffers", waiting, nullptr);
   pipeline_.set_threads(threads);
   if (line.input) keep_input(*line.input);
 }
@@ -64,7 +64,7 @@ gst::SourceControl* Spout::source() const {
 std::optional<std::pair<stream::MixSettings, std::size_t>> Spout::mix() const {
   GstElement* const first = chain_before(inlet_.get()).back();
   if (factory_of(first) != "veinmix" || first->numsinkpads == 0) return std::nullopt;
-  return {{{text_of(first, "shares"), text_of(first, "on-end")}, first->numsinkpads}};
+  return {{{gst::text_of(first, "shares"), gst::text_of(first, "on-end")}, first->numsinkpads}};
 }
 
 nlohmann::json Spout::settings() const { return gst::survey_upstream(inlet_.get()).settings; }

@@ -13,6 +13,8 @@ class Perturb final : public SimpleFilter {
 
   explicit Perturb(Settings settings) : settings_(std::move(settings)) { settings_.check(); }
 
+  bool labels_suffice(bool downstream) const override { return downstream; }
+
   Frame process(Frame frame) const override { return perturb::perturb(settings_, std::move(frame)); }
 
  private:

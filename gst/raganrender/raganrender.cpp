@@ -14,6 +14,7 @@ class Render final : public SimpleFilter {
  public:
   struct Settings {
     std::string model{kShipped};
+    render::Precision precision = render::Precision::half;
     render::RenderSettings render;
 
     Properties properties() {
@@ -23,6 +24,11 @@ class Render final : public SimpleFilter {
            &model,
            {},
            R"(A file from `vein train renderer`, "default", or "none" for the closed-form image)",
+           Role::run},
+          {"precision",
+           Choice(&precision, {"half", "single", "host"}),
+           {},
+           "For frames on a GPU: run the layers there in 16 or 32 bits, or on the host",
            Role::run}};
       return own + render.properties();
     }
@@ -33,6 +39,8 @@ class Render final : public SimpleFilter {
 
   nlohmann::json facts() const override { return {{"model-sha256", hash_.get()}}; }
 
+  bool labels_suffice(bool /*downstream*/) const override { return true; }
+
   Frame process(Frame frame) const override { return renderer_.render(std::move(frame.sample), settings_); }
 
  private:
@@ -40,7 +48,8 @@ class Render final : public SimpleFilter {
       : settings_(settings.render),
         renderer_(settings.model == render::kNoModel
                       ? std::nullopt
-                      : std::optional(render::decode_model(file, settings.model))),
+                      : std::optional(render::decode_model(file, settings.model)),
+                  settings.precision),
         hash_(g_compute_checksum_for_string(G_CHECKSUM_SHA256, file.data(), std::ssize(file))) {}
 
   render::RenderSettings settings_;

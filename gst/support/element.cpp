@@ -3,6 +3,7 @@
 #include <list>
 
 #include "core/cores.h"
+#include "support/frames.h"
 #include "support/guard.h"
 #include "support/meta.h"
 #include "support/property_table.h"
@@ -157,7 +158,16 @@ void Element::post(GstStructure* fields) const {
 
 Properties Element::properties() { return type_->properties(settings_) + common_properties(threads_); }
 
-void add_pad_template(gpointer klass, GstPadDirection direction, GstCaps* caps, GstPadPresence presence) {
+std::string text_of(GstElement* element, const char* property) {
+  gchar* text = nullptr;
+  g_object_get(element, property, &text, nullptr);
+  return text != nullptr ? Ref<gchar>(text).get() : "";
+}
+
+void add_pad_template(gpointer klass, GstPadDirection direction, const GstCaps* on_host,
+                      GstPadPresence presence) {
+  const Ref<GstCaps> all = in_any_memory(Ref<GstCaps>(gst_caps_copy(on_host)));
+  GstCaps* const caps = all.get();
   GST_MINI_OBJECT_FLAG_SET(caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
   const std::string name =
       std::string(direction == GST_PAD_SRC ? "src" : "sink") + (presence == GST_PAD_REQUEST ? "_%u" : "");

@@ -128,7 +128,11 @@ Class& parent_class(gpointer object) {
   return *static_cast<Class*>(g_type_class_peek_parent(G_OBJECT_GET_CLASS(object)));
 }
 
-void add_pad_template(gpointer klass, GstPadDirection direction, GstCaps* caps,
+// A string property.
+std::string text_of(GstElement* element, const char* property);
+
+// The pad takes the CUDA forms of the caps too.
+void add_pad_template(gpointer klass, GstPadDirection direction, const GstCaps* on_host,
                       GstPadPresence presence = GST_PAD_ALWAYS);
 
 bool register_type(GstPlugin* plugin, ElementType type);

@@ -20,10 +20,10 @@ struct Output {
 };
 
 // The frames share the time of `input`.
-Output timed(Filter::Frames frames, GstBuffer* input, const Outlet& outlet) {
+Output timed(Filter::Frames frames, GstBuffer* input, Outlet& outlet, Device* device) {
   Output output{{}, GST_BUFFER_PTS(input), GST_BUFFER_DURATION(input)};
   for (std::size_t i = 0; i < frames.size(); ++i) {
-    GstBuffer* const buffer = output.buffers.emplace_back(outlet.wrap(std::move(frames[i]))).get();
+    GstBuffer* const buffer = output.buffers.emplace_back(outlet.wrap(std::move(frames[i]), device)).get();
     copy_timing(buffer, input);
     if (frames.size() == 1) break;
     GST_BUFFER_OFFSET(buffer) = GST_BUFFER_OFFSET_END(buffer) = GST_BUFFER_OFFSET_NONE;
@@ -81,12 +81,15 @@ class FilterElement final : public Element {
     Intake intake;
     Ref<GstCaps> input_caps;
     Size output_size;
+    Device* device = nullptr;  // of the last input
+    bool on_device = false;    // as far as the caps or that tell
     std::optional<bool> live;
     GstClockTime now = GST_CLOCK_TIME_NONE;  // the end of the last input
     std::optional<Watchdog> watchdog;
   };
 
   void start(std::unique_ptr<Behaviour> behaviour, int threads) override {
+    announce_context(gst(), static_cast<const Filter&>(*behaviour).destination().value_or(nullptr));
     const std::scoped_lock lock(lifetime_);
     state_ = std::make_unique<State>(std::move(behaviour), threads);
     const double seconds = state_->filter->stall_time();
@@ -129,12 +132,10 @@ class FilterElement final : public Element {
     GstVideoInfo info;
     if (caps && gst_video_info_from_caps(&info, caps.get()) != FALSE) {
       state.output_size = {info.width, info.height};
-      const Ref<GstCaps> current(gst_pad_get_current_caps(source_));
-      if ((current && gst_caps_is_equal(current.get(), caps.get()) != FALSE) ||
-          gst_pad_set_caps(source_, caps.get()) != FALSE) {
-        state.outlet.ask(source_);
+      const std::optional<Device*> own = state.filter->destination();
+      const auto set = [this](GstCaps* form) { return gst_pad_set_caps(source_, form) != FALSE; };
+      if (state.outlet.announce(source_, caps.get(), own ? *own != nullptr : state.on_device, set))
         return true;
-      }
     }
     gst_pad_mark_reconfigure(source_);
     return false;
@@ -146,7 +147,10 @@ class FilterElement final : public Element {
     if (state.failure != GST_FLOW_OK) return drain();
     if (!state.live) state.live = is_live(sink_);
     if (state.watchdog) state.watchdog->feed();
-    if (gst_pad_needs_reconfigure(source_) != FALSE && traits_.own_size) {
+    if (!guarded(gst(), [&] { state.device = device_of(buffer.get()); })) return GST_FLOW_ERROR;
+    const bool moved = std::exchange(state.on_device, state.device != nullptr) != (state.device != nullptr);
+    if (moved || (gst_pad_needs_reconfigure(source_) != FALSE &&
+                  (traits_.own_size || state.outlet.labels_suffice()))) {
       state.jobs.wait_until_empty();
       if (!negotiate()) return GST_PAD_IS_FLUSHING(source_) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
     }
@@ -158,8 +162,9 @@ class FilterElement final : public Element {
     guarded(gst(), [&] {
       Arrival input = state.intake.take(std::move(buffer));
       Filter::Job work = state.filter->job(input, state.output_size);
-      auto job = [&state, work = std::move(work), input = std::move(input)] {
-        return timed(work(), input.buffer(), state.outlet);
+      auto job = [&state, work = std::move(work), input = std::move(input), device = state.device] {
+        const OnDevice scope(device);
+        return timed(work(), input.buffer(), state.outlet, state.filter->destination().value_or(device));
       };
       if (!state.parallel || *state.live) {
         flow = push(job());
@@ -186,7 +191,7 @@ class FilterElement final : public Element {
     return guarded(gst(), [&] {
       const Ref<GstBuffer> moment(gst_buffer_new());
       GST_BUFFER_PTS(moment.get()) = state_->now;
-      Output output = timed(state_->filter->release(why), moment.get(), state_->outlet);
+      Output output = timed(state_->filter->release(why), moment.get(), state_->outlet, state_->device);
       if (!output.buffers.empty()) state_->failure = push(std::move(output));
     });
   }
@@ -223,6 +228,8 @@ class FilterElement final : public Element {
     if (!state.intake.set_caps(caps)) return false;
     if (state.input_caps && state.intake.size() != before) release(Filter::Break::new_size);
     state.input_caps.reset(gst_caps_ref(caps));
+    state.on_device = state.device != nullptr ||
+                      gst_caps_features_contains(gst_caps_get_features(caps, 0), kCudaFeature) != FALSE;
     return negotiate();
   }
 
@@ -255,6 +262,10 @@ class FilterElement final : public Element {
   }
 
   bool query(GstPad* pad, GstQuery* query) {
+    if (traits_.has_device && answer_context_query(query, text_of(gst(), "device"))) return true;
+    if (GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION &&
+        state_->filter->labels_suffice(state_->outlet.labels_suffice()))
+      gst_query_add_allocation_meta(query, labels_suffice_api(), nullptr);
     if (pad == sink_ && answer_for_input(traits_, sink_, source_, query)) return true;
     if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS) {
       answer_caps_query(traits_, source_, sink_, query);

@@ -15,6 +15,7 @@ class Filter : public Behaviour {
   struct Traits {
     std::optional<Size> own_size;  // if downstream chooses the size of its frames: the default
     bool own_rate = false;
+    bool has_device = false;  // whether a property of that name says where its frames go
     std::vector<Counter> counters;
   };
 
@@ -28,6 +29,12 @@ class Filter : public Behaviour {
   virtual Frames release(Break /*why*/) { return {}; }
   // Forgets those, after a flush.
   virtual void forget() {}
+
+  // The jobs work where their input is. This says where their frames go, if not to the same place; null is
+  // the host.
+  virtual std::optional<Device*> destination() const { return std::nullopt; }
+  // Whether it can do without the picture of a grown finger's maps, given whether downstream can.
+  virtual bool labels_suffice(bool /*downstream*/) const { return false; }
 
   // For a filter with its own rate: how many frames it makes from one, or 0 if that varies.
   virtual int frames_per_input() const { return 1; }

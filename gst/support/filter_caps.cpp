@@ -5,16 +5,16 @@ namespace {
 
 // `caps` less all that the filter may change, as far as `pad` takes them.
 Ref<GstCaps> carried_to(GstPad* pad, const Filter::Traits& traits, const GstCaps* caps) {
-  const Ref<GstCaps> loose(gst_caps_copy(caps));
+  const Ref<GstCaps> loose = formless(caps);
   for (guint i = 0; i < gst_caps_get_size(loose.get()); ++i) {
     GstStructure* const fields = gst_caps_get_structure(loose.get(), i);
-    gst_structure_remove_fields(fields, "format", "colorimetry", "chroma-site", nullptr);
     if (traits.own_size)
       gst_structure_remove_fields(fields, "width", "height", "pixel-aspect-ratio", nullptr);
     if (traits.own_rate) gst_structure_remove_field(fields, "framerate");
   }
   const Ref<GstCaps> allowed(gst_pad_get_pad_template_caps(pad));
-  return Ref<GstCaps>(gst_caps_intersect_full(loose.get(), allowed.get(), GST_CAPS_INTERSECT_FIRST));
+  const Ref<GstCaps> all = in_any_memory(Ref<GstCaps>(gst_caps_simplify(gst_caps_copy(loose.get()))));
+  return Ref<GstCaps>(gst_caps_intersect_full(all.get(), allowed.get(), GST_CAPS_INTERSECT_FIRST));
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ Ref<GstCaps> output_caps(const Filter::Traits& traits, int frames_per_input, con
   Ref<GstCaps> caps = carried_to(source, traits, input);
   if (traits.own_size) caps.reset(gst_pad_peer_query_caps(source, caps.get()));
   if (gst_caps_is_empty(caps.get()) != FALSE) return nullptr;
-  caps.reset(gst_caps_make_writable(gst_caps_truncate(caps.release())));
+  caps = first_plain(caps.get());
   GstStructure* const fields = gst_caps_get_structure(caps.get(), 0);
   if (traits.own_size) fixate_size(fields, *traits.own_size);
   if (traits.own_rate) {

@@ -73,6 +73,38 @@ Ref<GstCaps> fixed_caps(Size size, int frames, int seconds) {
   return caps;
 }
 
+Ref<GstCaps> cuda_forms(const GstCaps* caps) {
+  Ref<GstCaps> forms(gst_caps_new_empty());
+  for (const bool grey : {true, false}) {
+    Ref<GstCaps> form = formless(caps);
+    gst_caps_set_features_simple(form.get(), gst_caps_features_new_single(kCudaFeature));
+    gst_caps_set_simple(form.get(), "format", G_TYPE_STRING, grey ? "GRAY8" : "NV12", nullptr);
+    gst_caps_append(forms.get(), form.release());
+  }
+  return forms;
+}
+
+Ref<GstCaps> in_any_memory(Ref<GstCaps> caps) {
+  gst_caps_append(caps.get(), cuda_forms(caps.get()).release());
+  return caps;
+}
+
+Ref<GstCaps> formless(const GstCaps* caps) {
+  Ref<GstCaps> loose(gst_caps_copy(caps));
+  for (guint i = 0; i < gst_caps_get_size(loose.get()); ++i) {
+    gst_structure_remove_fields(gst_caps_get_structure(loose.get(), i), "format", "colorimetry",
+                                "chroma-site", nullptr);
+    gst_caps_set_features(loose.get(), i, nullptr);
+  }
+  return loose;
+}
+
+Ref<GstCaps> first_plain(const GstCaps* caps) {
+  Ref<GstCaps> first = formless(Ref<GstCaps>(gst_caps_copy_nth(caps, 0)).get());
+  gst_caps_set_simple(first.get(), "format", G_TYPE_STRING, "GRAY8", nullptr);
+  return first;
+}
+
 void fixate_size(GstStructure* fields, Size preferred) {
   gst_structure_fixate_field_nearest_int(fields, "width", preferred.width);
   gst_structure_fixate_field_nearest_int(fields, "height", preferred.height);
@@ -119,11 +151,20 @@ Sample Arrival::sample() const {
 }
 
 Frame Arrival::frame() const {
-  const Mapped mapped(buffer(), info_);
-  if (GST_VIDEO_INFO_COMP_DEPTH(&info_, 0) > 8)
-    return {to_eight_bits(mapped.words().read(), bits_), sample()};
-  const bool narrow = GST_VIDEO_INFO_IS_YUV(&info_) && info_.colorimetry.range != GST_VIDEO_COLOR_RANGE_0_255;
-  return {narrow ? stretched(mapped.bytes().read(), 16, 235) : mapped.bytes(), sample()};
+  if (gst_buffer_n_memory(buffer()) > 0 &&
+      GST_MEMORY_FLAG_IS_SET(gst_buffer_peek_memory(buffer(), 0), kUndrawnFlag))
+    return {{}, sample()};
+  const auto picture = [this] {
+    const OnDevice scope(device());
+    if (GST_VIDEO_INFO_COMP_DEPTH(&info_, 0) > 8)
+      return to_eight_bits(Mapped(buffer(), info_).words().read(), bits_);
+    Grey luma =
+        device() != nullptr ? cuda_bridge().first_plane(buffer(), info_) : Mapped(buffer(), info_).bytes();
+    const bool narrow =
+        GST_VIDEO_INFO_IS_YUV(&info_) && info_.colorimetry.range != GST_VIDEO_COLOR_RANGE_0_255;
+    return narrow ? stretched(luma.read(), 16, 235) : std::move(luma);
+  };
+  return brought_here({picture(), sample()});
 }
 
 Arrival::Pixels Arrival::pixels() const {
@@ -138,12 +179,16 @@ Arrival::Pixels Arrival::pixels() const {
   return {copy->view(), copy};
 }
 
+GstMemory* to_memory(Grey picture) {
+  auto* const held = new Grey(std::move(picture));
+  const std::size_t size = held->elements().size();
+  return gst_memory_new_wrapped(GstMemoryFlags{}, held->view().data, size, 0, size, held,
+                                [](gpointer owned) { delete static_cast<Grey*>(owned); });
+}
+
 Ref<GstBuffer> to_buffer(Frame frame) {
-  auto* const picture = new Grey(std::move(frame.picture));
-  const std::size_t size = picture->elements().size();
-  Ref<GstBuffer> buffer(
-      gst_buffer_new_wrapped_full(static_cast<GstMemoryFlags>(0), picture->view().data, size, 0, size,
-                                  picture, [](gpointer owned) { delete static_cast<Grey*>(owned); }));
+  Ref<GstBuffer> buffer(gst_buffer_new());
+  gst_buffer_append_memory(buffer.get(), to_memory(std::move(frame.picture)));
   attach_sample(buffer.get(), std::move(frame.sample));
   return buffer;
 }

@@ -4,6 +4,7 @@
 #include <gst/video/video.h>
 
 #include "core/sample.h"
+#include "support/cuda_bridge.h"
 #include "support/ref.h"
 
 namespace vein::gst {
@@ -18,6 +19,16 @@ Ref<GstCaps> camera_caps();
 // The caps of frames of one size, at `frames` in `seconds`.
 Ref<GstCaps> fixed_caps(Size size, int frames, int seconds);
 
+// The same in GPU memory, and then as NV12 there, which is how stock CUDA elements take grey.
+Ref<GstCaps> cuda_forms(const GstCaps* caps);
+// `caps`, and then their CUDA forms.
+Ref<GstCaps> in_any_memory(Ref<GstCaps> caps);
+// `caps` with no word of a kind of memory or a format.
+Ref<GstCaps> formless(const GstCaps* caps);
+
+// The first of `caps`, as GRAY8 in host memory.
+Ref<GstCaps> first_plain(const GstCaps* caps);
+
 // Fixes the size nearest to `preferred`, with square pixels if it can.
 void fixate_size(GstStructure* fields, Size preferred);
 
@@ -26,10 +37,13 @@ class Arrival {
  public:
   GstBuffer* buffer() const { return buffer_.get(); }
   Size size() const { return {info_.width, info_.height}; }
+  // Null for host memory, whatever the caps say.
+  Device* device() const { return device_of(buffer()); }
   // False for a buffer that is empty or marked as corrupted.
   bool whole() const;
   // A frame that comes with no sample has its place in the stream as its index.
   Sample sample() const;
+  // Where this thread works.
   Frame frame() const;
   // The picture, for as long as `owner` is held. It is the buffer's own memory if that is plain GRAY8, and
   // otherwise a copy.
@@ -66,7 +80,11 @@ class Intake {
   Arrival next_;
 };
 
-// The buffer owns the picture, and so may outlive any pipeline.
+// Marks the memory of an undrawn frame.
+constexpr guint kUndrawnFlag = GST_MEMORY_FLAG_LAST << 8U;
+
+// These own the picture, which is on the host, and so may outlive any pipeline.
+GstMemory* to_memory(Grey picture);
 Ref<GstBuffer> to_buffer(Frame frame);
 
 // Copies the times, the flags and the metas that do not depend on the pixels.

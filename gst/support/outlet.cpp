@@ -7,7 +7,10 @@
 #include <cerrno>
 
 #include "core/error.h"
+#include "core/pixel_loop.h"
+#include "cuda/copies.h"
 #include "support/frames.h"
+#include "support/meta.h"
 
 namespace vein::gst {
 namespace {
@@ -24,27 +27,96 @@ GstMemory* shared_copy(std::span<const std::uint8_t> bytes) {
   return gst_fd_allocator_alloc(allocator.get(), file, bytes.size(), GST_FD_MEMORY_FLAG_NONE);
 }
 
+// Stock elements read NV12 through textures, whose rows must start at such a multiple.
+constexpr int kPitch = 512;
+
+GstVideoInfo layout_of(Size size, bool nv12) {
+  GstVideoInfo info;
+  gst_video_info_set_format(&info, nv12 ? GST_VIDEO_FORMAT_NV12 : GST_VIDEO_FORMAT_GRAY8, size.width,
+                            size.height);
+  if (!nv12) return info;
+  info.stride[0] = info.stride[1] = GST_ROUND_UP_N(size.width, kPitch);
+  info.offset[1] = static_cast<gsize>(info.stride[0]) * size.height;
+  info.size = static_cast<gsize>(info.stride[0]) * (size.height + (size.height + 1) / 2);
+  return info;
+}
+
 }  // namespace
 
-void Outlet::decide(GstQuery* allocation) {
+GType labels_suffice_api() {
+  static std::array<const gchar*, 1> no_tags{};
+  static const GType type = gst_meta_api_type_register("GstVeinLabelsSufficeAPI", no_tags.data());
+  return type;
+}
+
+bool Outlet::announce(GstPad* source, const GstCaps* plain, bool on_device,
+                      const std::function<bool(GstCaps*)>& set) {
+  const auto taken = [source](GstCaps* form) {
+    return gst_caps_is_empty(Ref<GstCaps>(gst_pad_peer_query_caps(source, form)).get()) == FALSE;
+  };
+  const auto use = [&](GstCaps* form) {
+    const Ref<GstCaps> current(gst_pad_get_current_caps(source));
+    if ((!current || gst_caps_is_equal(current.get(), form) == FALSE) && !set(form)) return false;
+    ask(source, form);
+    return true;
+  };
+  const Ref<GstCaps> host(gst_caps_copy(plain));
+  nv12_ = false;
+  if (!on_device) return use(host.get());
+  const Ref<GstCaps> forms = cuda_forms(plain);
+  const Ref<GstCaps> grey(gst_caps_copy_nth(forms.get(), 0));
+  const Ref<GstCaps> nv12(gst_caps_copy_nth(forms.get(), 1));
+  // BT.601, with the full range.
+  gst_caps_set_simple(nv12.get(), "colorimetry", G_TYPE_STRING, "1:4:7:1", nullptr);
+  if (taken(grey.get())) return use(grey.get()) && (!for_other_process_ || use(host.get()));
+  nv12_ = taken(nv12.get());
+  return use(nv12_ ? nv12.get() : host.get());
+}
+
+void Outlet::ask(GstPad* source, GstCaps* caps) {
+  const Ref<GstQuery> query(gst_query_new_allocation(caps, FALSE));
+  gst_pad_peer_query(source, query.get());
   GstAllocator* proposed = nullptr;
-  if (gst_query_get_n_allocation_params(allocation) > 0)
-    gst_query_parse_nth_allocation_param(allocation, 0, &proposed, nullptr);
+  if (gst_query_get_n_allocation_params(query.get()) > 0)
+    gst_query_parse_nth_allocation_param(query.get(), 0, &proposed, nullptr);
   const Ref<GstAllocator> allocator(proposed);
   for_other_process_ = allocator && GST_IS_FD_ALLOCATOR(allocator.get());
+  labels_suffice_ =
+      !nv12_ && gst_query_find_allocation_meta(query.get(), labels_suffice_api(), nullptr) != FALSE;
 }
 
-void Outlet::ask(GstPad* source) {
-  const Ref<GstQuery> query(
-      gst_query_new_allocation(Ref<GstCaps>(gst_pad_get_current_caps(source)).get(), FALSE));
-  gst_pad_peer_query(source, query.get());
-  decide(query.get());
+GstMemory* Outlet::memory_of(Grey picture) const {
+  if (for_other_process_) return shared_copy(picture.elements());
+  if (picture.device() == nullptr) return to_memory(std::move(picture));
+  const GstVideoInfo info = layout_of(picture.size(), nv12_);
+  if (nv12_)
+    picture = make_image({info.stride[0], static_cast<int>(info.size / info.stride[0])},
+                         cuda::Nv12{picture.view()});
+  return cuda_bridge().wrap(std::move(picture), info);
 }
 
-Ref<GstBuffer> Outlet::wrap(Frame frame) const {
-  GstMemory* const shared = for_other_process_ ? shared_copy(frame.picture.elements()) : nullptr;
-  Ref<GstBuffer> buffer = to_buffer(std::move(frame));
-  if (shared != nullptr) gst_buffer_replace_all_memory(buffer.get(), shared);
+GstMemory* Outlet::blank(Size size) {
+  const std::scoped_lock lock(mutex_);
+  if (const std::pair wanted(size, current_device()); !blank_ || blank_for_ != wanted) {
+    blank_.reset(memory_of(make_image(size, Constant<std::uint8_t>{0})));
+    blank_for_ = wanted;
+    GST_MINI_OBJECT_FLAG_SET(blank_.get(), kUndrawnFlag | GST_MEMORY_FLAG_READONLY);
+  }
+  return gst_memory_ref(blank_.get());
+}
+
+Ref<GstBuffer> Outlet::wrap(Frame frame, Device* device) {
+  const OnDevice scope(for_other_process_ ? nullptr : device);
+  frame = finished(brought_here(std::move(frame)));
+  const Size size = frame.size();
+  Ref<GstBuffer> buffer(gst_buffer_new());
+  gst_buffer_append_memory(buffer.get(), frame.undrawn() ? blank(size) : memory_of(std::move(frame.picture)));
+  if (nv12_) {
+    GstVideoInfo info = layout_of(size, true);
+    gst_buffer_add_video_meta_full(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_NV12, size.width,
+                                   size.height, 2, info.offset, info.stride);
+  }
+  attach_sample(buffer.get(), std::move(frame.sample));
   return buffer;
 }
 

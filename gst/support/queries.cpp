@@ -31,8 +31,8 @@ RosterAnswer* roster_asked_by(GstQuery* query) {
   return static_cast<RosterAnswer*>(g_value_get_pointer(gst_structure_get_value(fields, "answer")));
 }
 
-bool play_again(GstPad* sink_pad, std::int64_t round) {
-  GstEvent* const seek = gst_event_new_seek(1, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, GST_SEEK_TYPE_SET, 0,
+bool play_from(GstPad* sink_pad, GstClockTime time, std::int64_t round) {
+  GstEvent* const seek = gst_event_new_seek(1, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, GST_SEEK_TYPE_SET, time,
                                             GST_SEEK_TYPE_NONE, 0);
   gst_structure_set(gst_event_writable_structure(seek), kRoundField, G_TYPE_INT64, round, nullptr);
   return gst_pad_push_event(sink_pad, seek) != FALSE;

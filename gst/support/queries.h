@@ -19,9 +19,9 @@ RosterAnswer ask_roster(GstPad* sink_pad);
 // Where the answer goes, or null if the query is another.
 RosterAnswer* roster_asked_by(GstQuery* query);
 
-// Makes the source play again from its start, as its round number `round`. False if it cannot.
-bool play_again(GstPad* sink_pad, std::int64_t round);
-// The round that a seek asks for: 0 for one that `play_again` did not send.
+// Makes the source play from `time` on, as its round number `round`. False if it cannot.
+bool play_from(GstPad* sink_pad, GstClockTime time, std::int64_t round);
+// The round that a seek asks for: 0 for one that `play_from` did not send.
 std::int64_t round_asked_by(GstEvent* seek);
 
 }  // namespace vein::gst

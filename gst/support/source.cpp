@@ -50,7 +50,6 @@ class SourceElement final : public Element, public SourceControl {
   }
 
   void ask_for_round(std::int64_t round) { round_ = round; }
-  void decide_allocation(GstQuery* query) { state_->outlet.decide(query); }
 
   int samples_per_identity() const override { return samples_; }
 
@@ -59,20 +58,27 @@ class SourceElement final : public Element, public SourceControl {
     done_ = std::move(done);
   }
 
-  // Frames that bring their own sizes need only a rate for now. `announce` sets the caps.
+  // Frames that bring their own sizes need only a rate for now. `announce` sets their caps.
   bool negotiate() {
-    auto* const source = GST_BASE_SRC(gst());
-    const GstBaseSrcClass& base = parent_class<GstBaseSrcClass>(source);
-    if (!own_sizes_) return base.negotiate(source) != FALSE;
-    Ref<GstCaps> caps(gst_pad_get_pad_template_caps(GST_BASE_SRC_PAD(source)));
-    caps.reset(gst_pad_peer_query_caps(GST_BASE_SRC_PAD(source), caps.get()));
+    GstPad* const pad = GST_BASE_SRC_PAD(gst());
+    Ref<GstCaps> caps(gst_pad_get_pad_template_caps(pad));
+    caps.reset(gst_pad_peer_query_caps(pad, caps.get()));
     if (gst_caps_is_empty(caps.get()) != FALSE) return false;
-    caps.reset(GST_BASE_SRC_GET_CLASS(source)->fixate(source, caps.release()));
+    caps = first_plain(caps.get());
+    GstStructure* const fields = gst_caps_get_structure(caps.get(), 0);
+    fixate_size(fields, kDefaultSize);
+    gst_structure_fixate_field_nearest_fraction(fields, "framerate", kDefaultRate, 1);
+    caps.reset(gst_caps_fixate(caps.release()));
     state_->announced = {};
-    return adopt(caps.get());
+    return adopt(caps.get()) && (own_sizes_ || set_caps(caps.get()));
   }
 
-  bool set_caps(GstCaps* caps) { return own_sizes_ || adopt(caps); }
+  bool set_caps(const GstCaps* plain) {
+    const auto set = [this](GstCaps* form) {
+      return gst_base_src_set_caps(GST_BASE_SRC(gst()), form) != FALSE;
+    };
+    return state_->outlet.announce(GST_BASE_SRC_PAD(gst()), plain, state_->device != nullptr, set);
+  }
 
   bool adopt(GstCaps* caps) {
     GstVideoInfo info;
@@ -90,12 +96,11 @@ class SourceElement final : public Element, public SourceControl {
     segment->time = segment->start;
     state_->seek_to = segment->position;
     const std::scoped_lock lock(shared_);
-    state_->itinerary = itinerary_
-                            ? itinerary_
-                            : [playback = state_->source->playback(), frames = state_->source->frames(),
-                               epoch = round_ * stream::kEpochsPerRound](std::int64_t turn) {
-                                return playback.order(turn, frames, epoch);
-                              };
+    state_->itinerary =
+        itinerary_ ? itinerary_
+                   : [playback = state_->source->playback(), frames = state_->source->frames(),
+                      family = roster_ ? roster_->family() : "", epoch = round_ * stream::kEpochsPerRound](
+                         std::int64_t turn) { return playback.order(turn, frames, family, epoch); };
     return true;
   }
 
@@ -119,7 +124,7 @@ class SourceElement final : public Element, public SourceControl {
     const std::int64_t number = made->number;
     if (own_sizes_ && !announce(*made->frame)) return GST_FLOW_FLUSHING;
 
-    Ref<GstBuffer> buffer = state.outlet.wrap(std::move(*made->frame));
+    Ref<GstBuffer> buffer = state.outlet.wrap(std::move(*made->frame), state.device);
     GST_BUFFER_OFFSET(buffer.get()) = number;
     const GstClockTime stop = GST_BASE_SRC(gst())->segment.stop;
     if (GST_CLOCK_TIME_IS_VALID(stop) && time_of(number) >= stop) return GST_FLOW_EOS;
@@ -141,7 +146,9 @@ class SourceElement final : public Element, public SourceControl {
   // What exists from start to stop. It belongs to the streaming thread.
   struct State {
     State(std::unique_ptr<Behaviour> behaviour, int threads)
-        : source(static_cast<Source*>(behaviour.release())), jobs(source->playback().live ? 1 : threads) {}
+        : source(static_cast<Source*>(behaviour.release())),
+          device(open_device(source->playback().device)),
+          jobs(source->playback().live ? 1 : threads) {}
 
     struct Anchor {
       std::int64_t frame = 0;
@@ -149,9 +156,10 @@ class SourceElement final : public Element, public SourceControl {
     };
 
     std::unique_ptr<Source> source;
+    Device* device;
+    Outlet outlet;  // the jobs use it
     OrderedQueue<Made> jobs;
     stream::Itinerary itinerary;
-    Outlet outlet;
     Size announced;
     std::int64_t next = 0;   // the frame after the last one pushed
     std::int64_t ahead = 0;  // the frame after the last one queued
@@ -167,6 +175,7 @@ class SourceElement final : public Element, public SourceControl {
     samples_ = state_->source->samples_per_identity();
     own_sizes_ = state_->source->own_sizes();
     round_ = 0;
+    announce_context(gst(), state_->device);
     gst_base_src_set_live(GST_BASE_SRC(gst()), state_->source->playback().live);
     const std::optional<stream::Roster> roster = state_->source->roster();
     const std::scoped_lock lock(shared_);
@@ -202,14 +211,16 @@ class SourceElement final : public Element, public SourceControl {
     for (Made made;;) {
       for (std::optional<stream::Order> order; !state.jobs.full() && (order = next_order()); ++state.ahead) {
         const Seat seat = roster_ ? Seat{roster_->finger_at(order->frame), roster_->fingers()} : Seat();
-        state.jobs.put(
-            [number = state.ahead, seat, make = state.source->job(*order, {info_.width, info_.height})] {
-              Made result{number, make()};
-              if (result.frame)
-                result.frame->sample.seat = {seat.label, seat.classes, number,
-                                             result.frame->sample.seat.mixed_index};
-              return result;
-            });
+        state.jobs.put([&state, number = state.ahead, seat,
+                        make = state.source->job(*order, {info_.width, info_.height})] {
+          Made result{number, make()};
+          if (!result.frame) return result;
+          const OnDevice scope(state.device);
+          result.frame = state.outlet.finished(brought_here(std::move(*result.frame)));
+          Seat& taken = result.frame->sample.seat;
+          taken = {seat.label, seat.classes, number, taken.mixed_index};
+          return result;
+        });
       }
       if (state.jobs.empty()) return std::nullopt;
       made = state.jobs.take();
@@ -219,19 +230,18 @@ class SourceElement final : public Element, public SourceControl {
 
   // Returns false if the pad is flushing.
   bool announce(const Frame& frame) {
-    const Size size = frame.picture.size();
+    const Size size = frame.size();
     if (size == state_->announced) return true;
     GstPad* const pad = GST_BASE_SRC_PAD(gst());
     const Ref<GstCaps> caps = fixed_caps(size, info_.fps_n, info_.fps_d);
-    if (gst_pad_peer_query_accept_caps(pad, caps.get()) == FALSE && !GST_PAD_IS_FLUSHING(pad)) {
+    const Ref<GstCaps> forms = in_any_memory(Ref<GstCaps>(gst_caps_copy(caps.get())));
+    if (gst_caps_is_empty(Ref<GstCaps>(gst_pad_peer_query_caps(pad, forms.get())).get()) != FALSE &&
+        !GST_PAD_IS_FLUSHING(pad)) {
       throw Error(Error::Kind::input,
                   "{} is {}x{}, which the next element does not take: put veinroi or videoscale between",
                   frame.sample.file.empty() ? "an image" : frame.sample.file, size.width, size.height);
     }
-    if (gst_base_src_set_caps(GST_BASE_SRC(gst()), caps.get()) != FALSE) {
-      state_->announced = size;
-      state_->outlet.ask(pad);
-    }
+    if (set_caps(caps.get())) state_->announced = size;
     return !GST_PAD_IS_FLUSHING(pad);
   }
 
@@ -286,17 +296,12 @@ class SourceElement final : public Element, public SourceControl {
   std::shared_ptr<const stream::Roster> roster_;
 };
 
-GstCaps* fixate(GstBaseSrc* source, GstCaps* caps) {
-  caps = gst_caps_truncate(gst_caps_make_writable(caps));
-  GstStructure* const fields = gst_caps_get_structure(caps, 0);
-  fixate_size(fields, kDefaultSize);
-  gst_structure_fixate_field_nearest_fraction(fields, "framerate", kDefaultRate, 1);
-  return parent_class<GstBaseSrcClass>(source).fixate(source, caps);
-}
-
 gboolean query(GstBaseSrc* source, GstQuery* query) {
   if (RosterAnswer* const answer = roster_asked_by(query))
     return guarded(GST_ELEMENT(source), [&] { *answer = state_of<SourceElement>(source).answer(); });
+  if (GST_QUERY_TYPE(query) == GST_QUERY_CONTEXT &&
+      answer_context_query(query, text_of(GST_ELEMENT(source), "device")))
+    return TRUE;
   const GstClockTime frame = state_of<SourceElement>(source).frame_time();
   if (GST_QUERY_TYPE(query) == GST_QUERY_LATENCY && gst_base_src_is_live(source) != FALSE &&
       GST_CLOCK_TIME_IS_VALID(frame)) {
@@ -314,14 +319,10 @@ void init_class(gpointer klass) {
   add_pad_template(klass, GST_PAD_SRC, caps.get());
 
   GstBaseSrcClass& base = *GST_BASE_SRC_CLASS(klass);
-  base.fixate = fixate;
+
   base.query = query;
   base.negotiate = [](GstBaseSrc* source) -> gboolean { return state_of<SourceElement>(source).negotiate(); };
-  base.set_caps = [](GstBaseSrc* source, GstCaps* negotiated) -> gboolean {
-    return state_of<SourceElement>(source).set_caps(negotiated);
-  };
-  base.decide_allocation = [](GstBaseSrc* source, GstQuery* allocation) -> gboolean {
-    state_of<SourceElement>(source).decide_allocation(allocation);
+  base.decide_allocation = [](GstBaseSrc*, GstQuery* allocation) -> gboolean {
     // It makes its own buffers, so the base class need not set up downstream's pool.
     while (gst_query_get_n_allocation_pools(allocation) > 0)
       gst_query_remove_nth_allocation_pool(allocation, 0);

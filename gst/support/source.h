@@ -23,7 +23,7 @@ class Source : public Behaviour {
   virtual bool own_sizes() const { return false; }
   // 0 unless the identities follow one another with this many samples each.
   virtual int samples_per_identity() const { return 0; }
-  // Called on one thread. The jobs run on many at once.
+  // Called on one thread. The jobs run on many at once, on the host.
   virtual Job job(stream::Order order, Size size) = 0;
 };
 

@@ -1,11 +1,13 @@
 #include "veinmix/inputs.h"
 
 #include "core/error.h"
+#include "support/upstream.h"
 
 namespace vein::gst {
 namespace {
 
 constexpr std::size_t kQueueLength = 4;
+constexpr int kWaitsBeforeWarning = 5;
 
 // Lets go of a lock for the length of a call.
 template <class Call>
@@ -86,13 +88,22 @@ bool Inputs::closed() const {
   return flow_ != GST_FLOW_OK;
 }
 
-void Inputs::reopen() {
-  const Lock lock(mutex_);
+bool Inputs::seek(GstClockTime time, std::int64_t round) {
+  constexpr std::int64_t kOwnRounds = 1024;
+  Lock lock(mutex_);
+  first_round_ = round * kOwnRounds;
   for (Input& input : inputs_) input.round = 0;
   shares_now_ = shares_;
   schedule_ = stream::Schedule(shares_);
   turn_ = 0;
   flow_ = GST_FLOW_OK;
+  lock.unlock();
+  bool moved = true;
+  for (std::size_t i = 0; i < pads_.size(); ++i)
+    moved =
+        play_from(pads_[i].get(), std::llround(shares_[i] * static_cast<double>(time)), round * kOwnRounds) &&
+        moved;
+  return moved;
 }
 
 // Learns every input's fingers. Sources start after their mixer, and one may take long over it.
@@ -116,7 +127,8 @@ bool Inputs::wait_for(Lock& lock, std::size_t number) {
   const auto ready = [this](const Input& one) {
     return flow_ != GST_FLOW_OK || one.ended || !one.queue.empty();
   };
-  while (!input.stalled && !changed_.wait_for(lock, stall_time_, [&] { return ready(input); })) {
+  for (int waits = 1; !input.stalled && !changed_.wait_for(lock, stall_time_, [&] { return ready(input); });
+       ++waits) {
     input.stalled = unlocked(lock, [&] {
       GstState state = GST_STATE_NULL;
       gst_element_get_state(element_.gst(), &state, nullptr, 0);
@@ -125,6 +137,11 @@ bool Inputs::wait_for(Lock& lock, std::size_t number) {
         element_.warn(
             fmt::format("the live input {} has given nothing for {:g} s, and is skipped until it does",
                         GST_PAD_NAME(pads_[number].get()), stall_time_.count()));
+      } else if (waits == kWaitsBeforeWarning && survey_upstream(pads_[number].get()).branches) {
+        element_.warn(
+            fmt::format("{} is still awaited. If it shares a tee with another input, the two need equal "
+                        "shares, or they block each other",
+                        GST_PAD_NAME(pads_[number].get())));
       }
       return stalled;
     });
@@ -155,10 +172,13 @@ bool Inputs::go_on_after(Lock& lock, std::size_t number) {
     return true;
   }
   const bool gave = std::exchange(input.gave, false);
-  if (!gave || !unlocked(lock, [&, round = input.round] { return play_again(pads_[number].get(), round); })) {
+  if (!gave || !unlocked(lock, [&, round = first_round_ + input.round] {
+        return play_from(pads_[number].get(), 0, round);
+      })) {
     if (flow_ != GST_FLOW_OK) return false;
     throw Error(Error::Kind::input, "{} cannot be repeated, as it {}: set on-end to stop or continue for it",
-                GST_PAD_NAME(pads_[number].get()), gave ? "is live or cannot seek" : "gave no frame");
+                GST_PAD_NAME(pads_[number].get()),
+                gave ? "is live or cannot seek" : "gives no frame when it starts again");
   }
   return true;
 }
@@ -179,7 +199,10 @@ std::optional<Inputs::Taken> Inputs::take() {
       ++turn_;
       if (!std::exchange(input.gave, true) && unlocked(lock, [&] { return is_live(pads_[number].get()); }))
         live_ = true;
-      Frame frame = unlocked(lock, [&] { return arrival.frame(); });
+      Frame frame = unlocked(lock, [&] {
+        const OnDevice scope(arrival.device());
+        return arrival.frame();
+      });
       register_->seat(number, frame.sample);
       return Taken{std::move(frame), std::move(arrival)};
     } else if (input.ended && !go_on_after(lock, number)) {

@@ -23,8 +23,6 @@ class Inputs {
 
   Inputs(Element& element, std::vector<Ref<GstPad>> pads, const stream::MixSettings& mix, double stall_time);
 
-  const std::vector<Ref<GstPad>>& pads() const { return pads_; }
-  double share(std::size_t input) const { return shares_.at(input); }
   bool live() const { return live_; }
   // Waits for nothing. It is pending until the first frame has been asked for.
   RosterAnswer roster() const;
@@ -38,8 +36,8 @@ class Inputs {
   // Wakes all who wait. From now on the inputs are given `flow`.
   void close(GstFlowReturn flow);
   bool closed() const;
-  // Starts the schedule again, after a seek.
-  void reopen();
+  // Starts the schedule again, with each input at its share of the time. Returns whether all could go there.
+  bool seek(GstClockTime time, std::int64_t round);
 
  private:
   struct Input {
@@ -72,6 +70,7 @@ class Inputs {
   std::vector<double> shares_now_;  // 0 for inputs that are gone
   stream::Schedule schedule_;
   std::int64_t turn_ = 0;
+  std::int64_t first_round_ = 0;  // above 0 when this mix is itself repeated
   std::optional<stream::Register> register_;
   GstFlowReturn flow_ = GST_FLOW_OK;
 };

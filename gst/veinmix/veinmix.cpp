@@ -95,6 +95,7 @@ class MixElement final : public Element {
     bool begun = false;
     bool in_segment = false;
     Size size;
+    bool on_device = false;
     GstClockTime time = 0;
     guint32 seek_number = gst_util_seqnum_next();
   };
@@ -130,17 +131,18 @@ class MixElement final : public Element {
   }
 
   // Sends the events that must come before a frame of `size`, or with none, before the end.
-  bool announce(std::optional<Size> size) {
+  bool announce(std::optional<Size> size, bool on_device) {
     if (!std::exchange(output_.begun, true)) {
       GstEvent* const start =
           gst_event_new_stream_start(fmt::format("veinmix-{}", output_.seek_number).c_str());
       gst_event_set_group_id(start, gst_util_group_id_next());
       push_event(start);
     }
-    if (size && *size != output_.size) {
-      if (gst_pad_set_caps(source_, fixed_caps(*size, 0, 1).get()) == FALSE) return false;
+    if (size && (*size != output_.size || on_device != output_.on_device)) {
+      const auto set = [this](GstCaps* form) { return gst_pad_set_caps(source_, form) != FALSE; };
+      if (!outlet_.announce(source_, fixed_caps(*size, 0, 1).get(), on_device, set)) return false;
       output_.size = *size;
-      outlet_.ask(source_);
+      output_.on_device = on_device;
     }
     if (!std::exchange(output_.in_segment, true)) {
       GstSegment segment;
@@ -152,9 +154,10 @@ class MixElement final : public Element {
   }
 
   GstFlowReturn push(Inputs::Taken taken, bool live) {
-    if (!announce(taken.frame.picture.size()))
+    Device* const device = taken.arrival.device();
+    if (!announce(taken.frame.size(), device != nullptr))
       return GST_PAD_IS_FLUSHING(source_) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
-    Ref<GstBuffer> buffer = outlet_.wrap(std::move(taken.frame));
+    Ref<GstBuffer> buffer = outlet_.wrap(std::move(taken.frame), device);
     copy_timing(buffer.get(), taken.arrival.buffer());
     const GstClockTime now = live ? gst_element_get_current_running_time(gst()) : GST_CLOCK_TIME_NONE;
     GST_BUFFER_PTS(buffer.get()) = GST_CLOCK_TIME_IS_VALID(now) ? now : output_.time;
@@ -178,11 +181,10 @@ class MixElement final : public Element {
     // An error has been reported, and the inputs need not each report it again.
     inputs->close(flow == GST_FLOW_EOS ? flow : GST_FLOW_FLUSHING);
     if (flow != GST_FLOW_EOS) return;
-    announce(std::nullopt);
+    announce(std::nullopt, false);
     push_event(gst_event_new_eos());
   }
 
-  // Each input goes to its share of the time.
   bool seek(Ref<GstEvent> event) {
     const std::shared_ptr<Inputs> inputs = inputs_;
     gdouble rate = 0;
@@ -201,15 +203,7 @@ class MixElement final : public Element {
     gst_pad_push_event(source_, flush);
     stop_task();
     output_ = {.begun = output_.begun, .time = static_cast<GstClockTime>(time), .seek_number = number};
-    // The inputs must not be turned away once they flow again.
-    bool moved = true;
-    inputs->reopen();
-    for (std::size_t i = 0; i < inputs->pads().size(); ++i) {
-      GstEvent* const own = gst_event_new_seek(1, format, flags, from,
-                                               std::llround(inputs->share(i) * static_cast<double>(time)),
-                                               GST_SEEK_TYPE_NONE, 0);
-      moved = gst_pad_push_event(inputs->pads()[i].get(), own) != FALSE && moved;
-    }
+    const bool moved = inputs->seek(time, round_asked_by(event.get()));
     push_event(gst_event_new_flush_stop(TRUE));
     return start_task() && moved;
   }

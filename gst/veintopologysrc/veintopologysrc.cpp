@@ -55,7 +55,8 @@ class TopologySource final : public Source {
   int samples_per_identity() const override { return settings_.samples; }
 
   std::optional<stream::Roster> roster() const override {
-    stream::Roster roster = stream::Roster::grown_from(seed());
+    stream::Roster roster =
+        stream::Roster::grown_from(seed(), settings_of(topology::Growth(settings_.growth).properties()));
     roster.add(settings_.first_identity, settings_.identities, settings_.samples);
     return roster;
   }
@@ -63,7 +64,7 @@ class TopologySource final : public Source {
   Job job(stream::Order order, Size size) override {
     const Key key{seed(), settings_.first_identity + order.frame / settings_.samples,
                   order.frame % settings_.samples, settings_.epoch + order.epoch};
-    return [this, key, size] { return topology::show(nursery_.finger(key), settings_.camera, key, size); };
+    return [this, key, size] { return topology::at_rest(nursery_.finger(key), settings_.camera, key, size); };
   }
 
  private:

@@ -109,6 +109,8 @@ void LabelChecks::check_annotation(const std::string& xml, Size size, const std:
 void LabelChecks::add(const Frame& frame, const std::optional<std::string>& annotation,
                       const std::string& where, bool match_veins) {
   const Sample& sample = frame.sample;
+  // The captures in a mix never had labels.
+  if (sample.seat.mixed_index && sample.origin == Origin::real && !sample.labels) return;
   ++samples_;
   if (annotation && sample.content != Content::roi)
     check_annotation(*annotation, frame.picture.size(), where);

@@ -15,7 +15,9 @@ Frame cut_along(Frame frame, const Quad& corners, Size size, Operation record) {
     record.note(fmt::format("x{}", i), corners.at(i).x);
     record.note(fmt::format("y{}", i), corners.at(i).y);
   }
-  record.note("source_crc32", source_checksum(frame));
+  // It guards against testing on training captures, which is not worth a trip from a GPU for a grown finger.
+  if (frame.picture.device() == nullptr || frame.sample.origin == Origin::real)
+    record.note("source_crc32", source_checksum(frame));
   Sample& sample = frame.sample;
   sample.history.push_back(std::move(record));
   if (sample.labels) sample.labels = sample.labels->warped(Warp(into_cut(corners, size)), size, true);
@@ -46,9 +48,15 @@ std::optional<Extracted> locate_and_cut(const ExtractionSettings& settings, Fram
     return Extracted{cut_along(std::move(frame), corners, size, record)};
   }
   const bool may_be_roi = settings.input == Input::automatic && sample.placement == 0;
-  if (may_be_roi && is_all_tissue(frame.picture.view()))
-    return Extracted{cut_along(std::move(frame), whole(from, settings.tip), size, record)};
-  const std::optional<FoundFinger> finger = find_finger(frame.picture, settings.tip);
+  bool all_tissue = false;
+  std::optional<FoundFinger> finger;
+  {
+    const OnDevice host(nullptr);
+    const Grey picture = frame.picture.brought_here();
+    all_tissue = may_be_roi && is_all_tissue(picture.view());
+    if (!all_tissue) finger = find_finger(picture, settings.tip);
+  }
+  if (all_tissue) return Extracted{cut_along(std::move(frame), whole(from, settings.tip), size, record)};
   if (!finger) return std::nullopt;
   return Extracted{cut_along(std::move(frame), Warp(finger->to_capture).forward(finger->roi), size, record),
                    finger->taper};

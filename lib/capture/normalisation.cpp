@@ -2,29 +2,42 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "capture/normalisation_rules.h"
 #include "core/depth.h"
 #include "core/opencv.h"
 #include "core/quantile.h"
+#include "core/select.h"
 
 namespace vein::capture {
 namespace {
 
+constexpr double kLeftOut = 0.005;
+
 Grey stretch(Grey roi) {
+  if (current_device() != nullptr)
+    return make_image(roi.size(), Spread{roi.view(), selected(roi.read(), kLeftOut).read().data,
+                                         selected(roi.read(), 1 - kLeftOut).read().data});
   const cv::Mat1b levels = as_mat(roi.view());
-  const float black = quantile(levels, 0.005);
-  const float white = quantile(levels, 0.995);
+  const float black = quantile(levels, kLeftOut);
+  const float white = quantile(levels, 1 - kLeftOut);
   return white > black ? stretched(roi.read(), black, white) : std::move(roi);
 }
 
-Grey flatten(const Grey& roi) {
-  // Light is what varies more slowly than this share of the finger's width.
-  constexpr double kLightSigma = 0.1;
-  // Keeps the noise of the darkest parts, and of a blank ROI, from being scaled up without limit.
-  constexpr float kDarkOffset = 8;
-  constexpr float kLeastDeviation = 0.002F;
-  // White lies this many median deviations above mid-grey.
-  constexpr float kRange = 5.25F;
+Grey flatten_on_device(const Grey& roi) {
+  const double sigma = kLightSigma * roi.height();
+  // The length that cv::GaussianBlur chooses for floats.
+  const std::vector<float> taps = cv::getGaussianKernel(cvRound(8 * sigma + 1) | 1, sigma, CV_32F);
+  const float* const weights = readable(std::span(taps));
+  const int reach = static_cast<int>(taps.size() / 2);
+  const Plane logs = make_image(roi.size(), Logarithm{roi.view()});
+  const Plane along = make_image(roi.size(), Smooth{logs.view(), weights, reach, true});
+  const Plane light = make_image(roi.size(), Smooth{along.view(), weights, reach, false});
+  const Plane median = selected(make_image(roi.size(), Deviation{logs.view(), light.view()}).read(), 0.5);
+  return make_image(roi.size(), Flattened{logs.view(), light.view(), median.view().data});
+}
 
+Grey flatten(const Grey& roi) {
+  if (current_device() != nullptr) return flatten_on_device(roi);
   cv::Mat1f logs = as_mat(roi.view());
   cv::log(logs + kDarkOffset, logs);
   // Repeating the sides follows the bright rim. Repeating the ends would spread a sensor's dead columns.

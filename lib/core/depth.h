@@ -25,12 +25,20 @@ inline int bits_used(DeepView pixels) {
   return 8 + 2 * static_cast<int>(step);
 }
 
+template <class T>
+struct Levels {
+  View<const T> pixels;
+  float black, gain;
+
+  VEIN_HOST_DEVICE std::uint8_t operator()(int x, int y) const {
+    return to_grey((static_cast<float>(pixels(x, y)) - black) * gain);
+  }
+};
+
 // Levels from `black` to `white` as 0 to 255.
 template <class T>
 Grey stretched(View<const T> pixels, float black, float white) {
-  return make_image(pixels.size(), [pixels, black, gain = 255 / (white - black)](int x, int y) {
-    return to_grey((static_cast<float>(pixels(x, y)) - black) * gain);
-  });
+  return make_image(pixels.size(), Levels<T>{pixels, black, 255 / (white - black)});
 }
 
 inline Grey to_eight_bits(DeepView pixels, int bits) {

@@ -5,48 +5,59 @@
 namespace vein {
 namespace {
 
-struct Stretch {
-  PlaneView grid;
-  float per_pixel;
+// The two rules gather, which is slow on a CPU. For the usual cells these do the same sums on whole rows.
+template <int kCell>
+Plane stretched_rows(const Stretch& rule, int width) {
+  Plane rows({width, rule.grid.height});
+  const int cells = std::clamp((width - kCell / 2) / kCell, 0, rule.grid.width - 1);
+  for_each_pixel({0, 0, cells, rows.height()}, [grid = rule.grid, out = rows.view()](int x, int y) {
+    for (int i = 0; i < kCell; ++i)
+      out(kCell * x + kCell / 2 + i, y) =
+          mix(grid(x, y), grid(x + 1, y), (static_cast<float>(i) + 0.5F) / kCell);
+  });
+  const int left = std::min(kCell / 2, width);
+  fill(rows.view(), {0, 0, left, rows.height()}, rule);
+  fill(rows.view(), {left + kCell * cells, 0, width, rows.height()}, rule);
+  return rows;
+}
 
-  VEIN_HOST_DEVICE float operator()(int x, int y) const {
-    const float node = greater((static_cast<float>(x) + 0.5F) * per_pixel - 0.5F, 0.0F);
-    const int left = static_cast<int>(node);
-    return mix(grid.gather(left, y), grid.gather(lesser(left + 1, grid.width - 1), y),
-               node - static_cast<float>(left));
-  }
-};
+template <int kCell>
+Plane means_of_rows(const CellMean& rule) {
+  const PlaneView frame = rule.frame;
+  Plane means(grid_size(frame.size(), kCell));
+  const Rect whole{0, 0, frame.width / kCell, frame.height / kCell};
+  const Plane columns = make_image({frame.width, whole.bottom}, [frame](int x, int y) {
+    float sum = 0;
+    for (int i = 0; i < kCell; ++i) sum += (1.0F / kCell) * frame(x, kCell * y + i);
+    return sum;
+  });
+  fill(means.view(), whole, [columns = columns.view()](int x, int y) {
+    float sum = 0;
+    for (int i = 0; i < kCell; ++i) sum += (1.0F / kCell) * columns(kCell * x + i, y);
+    return sum;
+  });
+  fill(means.view(), {whole.right, 0, means.width(), means.height()}, rule);
+  fill(means.view(), {0, whole.bottom, means.width(), means.height()}, rule);
+  return means;
+}
 
-// Adds a share of one pixel in every cell; a step of 1 leaves that direction alone.
-struct AddShare {
-  PlaneView sum;
-  PlaneView source;
-  int step_x, step_y, offset_x, offset_y;
-  float share;
-
-  VEIN_HOST_DEVICE float operator()(int x, int y) const {
-    return sum(x, y) + share * source.gather(lesser(x * step_x + offset_x, source.width - 1),
-                                             lesser(y * step_y + offset_y, source.height - 1));
-  }
-};
+Plane stretched_rows(const Stretch& rule, int cell, int width) {
+  if (current_device() != nullptr || (cell != 2 && cell != 4))
+    return make_image({width, rule.grid.height}, rule);
+  return cell == 2 ? stretched_rows<2>(rule, width) : stretched_rows<4>(rule, width);
+}
 
 }  // namespace
 
 Plane cell_means(PlaneView frame, int cell) {
-  const float share = 1.0F / static_cast<float>(cell);
-  Plane means(grid_size(frame.size(), cell), 0.0F);
-  Plane rows({frame.width, means.height()}, 0.0F);
-  for (int i = 0; i < cell; ++i) {
-    fill(rows.view(), rows.view().all(), AddShare{rows.view(), frame, 1, cell, 0, i, share});
-  }
-  for (int i = 0; i < cell; ++i) {
-    fill(means.view(), means.view().all(), AddShare{means.view(), rows.view(), cell, 1, i, 0, share});
-  }
-  return means;
+  const CellMean rule{frame, cell};
+  if (current_device() != nullptr || (cell != 2 && cell != 4))
+    return make_image(grid_size(frame.size(), cell), rule);
+  return cell == 2 ? means_of_rows<2>(rule) : means_of_rows<4>(rule);
 }
 
 Upsampled::Upsampled(PlaneView grid, int cell, int frame_width)
     : per_pixel_(1.0F / static_cast<float>(cell)),
-      rows_(make_image({frame_width, grid.height}, Stretch{grid, per_pixel_})) {}
+      rows_(stretched_rows({grid, per_pixel_}, cell, frame_width)) {}
 
 }  // namespace vein

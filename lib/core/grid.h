@@ -15,6 +15,36 @@ inline Affine grid_to_frame(int cell) {
   return Affine::scale(side).then(Affine::shift({0.5F * (side - 1), 0.5F * (side - 1)}));
 }
 
+struct Stretch {
+  PlaneView grid;
+  float per_pixel;
+
+  VEIN_HOST_DEVICE float operator()(int x, int y) const {
+    const float node = greater((static_cast<float>(x) + 0.5F) * per_pixel - 0.5F, 0.0F);
+    const int left = static_cast<int>(node);
+    return mix(grid.gather(left, y), grid.gather(lesser(left + 1, grid.width - 1), y),
+               node - static_cast<float>(left));
+  }
+};
+
+struct CellMean {
+  PlaneView frame;
+  int cell;
+
+  VEIN_HOST_DEVICE float operator()(int x, int y) const {
+    const float share = 1.0F / static_cast<float>(cell);
+    float mean = 0;
+    for (int i = 0; i < cell; ++i) {
+      float column = 0;
+      for (int j = 0; j < cell; ++j)
+        column +=
+            share * frame(lesser(x * cell + i, frame.width - 1), lesser(y * cell + j, frame.height - 1));
+      mean += share * column;
+    }
+    return mean;
+  }
+};
+
 // The mean of each cell. Cells that overhang the frame repeat its last pixel.
 Plane cell_means(PlaneView frame, int cell);
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/block.h"
+#include "core/device.h"
 #include "core/geometry.h"
 
 namespace vein {
@@ -31,7 +32,8 @@ struct View {
   operator View<const T>() const { return {data, width, height, stride}; }
 };
 
-// Owned pixels. Rows are padded to four bytes, as GStreamer pads GRAY8, so that a buffer can wrap an image.
+// Owned pixels, on the host unless `here` or `make_image` made them on a device. Rows are padded to four
+// bytes, as GStreamer pads GRAY8, so that a buffer can wrap an image.
 template <class T>
 class Image {
  public:
@@ -39,9 +41,16 @@ class Image {
 
   // The pixels are left uninitialised.
   explicit Image(Size size) : size_(size), block_(allocate_block(count() * sizeof(T) + kSlack)) {
-    std::fill_n(block_.get() + count() * sizeof(T), kSlack, std::byte{});
-    if (stride() == size.width) return;
-    for (int y = 0; y < size.height; ++y) std::fill(view().row(y) + size.width, view().row(y + 1), T{});
+    clear_padding();
+  }
+
+  // The same, where this thread works.
+  static Image here(Size size) {
+    if (current_device() == nullptr) return Image(size);
+    Image image;
+    image.size_ = size;
+    image.on_device_ = current_device()->allocate(image.count() * sizeof(T) + kSlack);
+    return image;
   }
 
   Image(Size size, T value) : Image(size) {
@@ -52,14 +61,44 @@ class Image {
     for (int y = 0; y < pixels.height; ++y) std::copy_n(pixels.row(y), pixels.width, view().row(y));
   }
 
+  // Null on the host.
+  Device* device() const { return on_device_ ? &on_device_->device : nullptr; }
+  const std::shared_ptr<DeviceBlock>& device_block() const { return on_device_; }
+
+  // These pixels where this thread works. On one device they are shared, and so must not be changed.
+  Image brought_here() const& {  // NOLINT(misc-no-recursion): from one GPU to another goes through the host
+    Device* const target = current_device();
+    if (size_ == Size() || (device() == nullptr && target == nullptr))
+      return size_ == Size() ? Image() : Image(read());
+    if (device() == target) {
+      Image shared;
+      shared.size_ = size_;
+      target->use(shared.on_device_ = on_device_);
+      return shared;
+    }
+    if (device() == nullptr) {
+      Image copy = here(size_);
+      target->upload(*copy.on_device_, std::as_bytes(elements()), true);
+      return copy;
+    }
+    Image copy(size_);
+    device()->download(std::as_writable_bytes(std::span(copy.view().data, count())), *on_device_);
+    copy.clear_padding();
+    return std::move(copy).brought_here();
+  }
+
+  Image brought_here() && {  // NOLINT(misc-no-recursion)
+    return device() == nullptr && current_device() == nullptr ? std::move(*this) : brought_here();
+  }
+
   Size size() const { return size_; }
   int width() const { return size_.width; }
   int height() const { return size_.height; }
 
-  View<T> view() { return {reinterpret_cast<T*>(block_.get()), size_.width, size_.height, stride()}; }
+  View<T> view() { return {reinterpret_cast<T*>(bytes()), size_.width, size_.height, stride()}; }
   View<const T> view() const { return read(); }
   View<const T> read() const {
-    return {reinterpret_cast<const T*>(block_.get()), size_.width, size_.height, stride()};
+    return {reinterpret_cast<const T*>(bytes()), size_.width, size_.height, stride()};
   }
 
   T& operator()(int x, int y) { return view()(x, y); }
@@ -75,8 +114,17 @@ class Image {
   int stride() const { return sizeof(T) == 1 ? (size_.width + 3) / 4 * 4 : size_.width; }
   std::size_t count() const { return static_cast<std::size_t>(stride()) * size_.height; }
 
+  std::byte* bytes() const { return on_device_ ? on_device_->data : block_.get(); }
+
+  void clear_padding() {
+    std::fill_n(block_.get() + count() * sizeof(T), kSlack, std::byte{});
+    if (stride() == size_.width) return;
+    for (int y = 0; y < size_.height; ++y) std::fill(view().row(y) + size_.width, view().row(y + 1), T{});
+  }
+
   Size size_;
   Block block_;
+  std::shared_ptr<DeviceBlock> on_device_;
 };
 
 using Grey = Image<std::uint8_t>;

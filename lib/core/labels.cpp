@@ -1,6 +1,7 @@
 #include "core/labels.h"
 
 #include <functional>
+#include <map>
 #include <mutex>
 
 #include "core/resample.h"
@@ -10,19 +11,29 @@ namespace vein {
 class Labels::LazyMaps {
  public:
   explicit LazyMaps(std::function<Grey()> make) : make_(std::move(make)) {}
-  explicit LazyMaps(Grey maps) : maps_(std::move(maps)) {}
+  explicit LazyMaps(Grey maps) {
+    Device* const device = maps.device();
+    maps_[device] = std::move(maps);
+  }
 
+  // Where this thread works.
   const Grey& get() {
+    Device* const device = current_device();
     const std::scoped_lock lock(mutex_);
-    if (make_) maps_ = make_();
+    if (const auto known = maps_.find(device); known != maps_.end()) {
+      if (device != nullptr) device->use(known->second.device_block());
+      return known->second;
+    }
+    Grey maps = make_ ? make_() : maps_.begin()->second.brought_here();
     make_ = nullptr;
-    return maps_;
+    if (device != nullptr) device->commit();
+    return maps_[device] = std::move(maps);
   }
 
  private:
   std::mutex mutex_;
   std::function<Grey()> make_;
-  Grey maps_;
+  std::map<Device*, Grey> maps_;
 };
 
 Labels::Labels(std::shared_ptr<const Scene> scene, Size size)
@@ -56,6 +67,8 @@ Labels Labels::warped(const Warp& warp, Size size, bool edge_repeats) const {
 const Grey& Labels::maps() const { return maps_->get(); }
 
 Band Labels::band() const {
+  maps();
+  const OnDevice host(nullptr);
   const Point axis = landmarks_.distal_joint - landmarks_.proximal_joint;
   return finger_band(maps(), std::abs(axis.y) > std::abs(axis.x));
 }

@@ -44,6 +44,7 @@ class Labels {
   Labels warped(const Warp& warp, Size size, bool edge_repeats) const;
 
   Size size() const { return size_; }
+  // Where this thread works.
   const Grey& maps() const;
   const Landmarks& landmarks() const { return landmarks_; }
   const Quad& roi() const { return roi_; }

@@ -5,24 +5,6 @@
 namespace vein {
 namespace {
 
-struct Mask {
-  GreyView maps;
-  std::uint8_t layer;
-
-  VEIN_HOST_DEVICE std::uint8_t operator()(int x, int y) const { return (maps(x, y) & layer) != 0 ? 255 : 0; }
-};
-
-struct Picture {
-  GreyView maps;
-
-  VEIN_HOST_DEVICE std::uint8_t operator()(int x, int y) const {
-    const std::uint8_t bits = maps(x, y);
-    const std::uint8_t tissue = (bits & kJoint) != 0 ? 120 : 80;
-    const std::uint8_t finger = (bits & kVein) != 0 ? 255 : tissue;
-    return (bits & kFinger) != 0 ? finger : 0;
-  }
-};
-
 // For each column, the first and the last row that hold `layer`; first > last where none does.
 struct Extents {
   Image<int> first;
@@ -52,7 +34,7 @@ Grey mask_of(const Grey& maps, Layer layer) { return make_image(maps.size(), Mas
 
 Grey stacked_masks(const Grey& maps) {
   const auto [width, height] = maps.size();
-  Grey masks({width, 3 * height});
+  Grey masks = Grey::here({width, 3 * height});
   for (int top = 0; const Layer layer : {kFinger, kVein, kJoint}) {
     fill(masks.view().part({0, top, width, top + height}), maps.view().all(), Mask{maps.view(), layer});
     top += height;

@@ -8,20 +8,6 @@
 namespace vein {
 namespace {
 
-// Marks the pixels of a layer that touch one outside it.
-struct Outline {
-  GreyView picture, maps;
-  int solid_layers, dotted_layers;
-
-  VEIN_HOST_DEVICE std::uint8_t operator()(int x, int y) const {
-    const int around = maps(greater(x - 1, 0), y) & maps(lesser(x + 1, maps.width - 1), y) &
-                       maps(x, greater(y - 1, 0)) & maps(x, lesser(y + 1, maps.height - 1));
-    const int layers = solid_layers | ((x + y) % 4 < 2 ? dotted_layers : 0);
-    if ((maps(x, y) & ~around & layers) == 0) return picture(x, y);
-    return picture(x, y) > 215 ? 0 : 255;
-  }
-};
-
 // OpenCV draws between pixels when given this many bits of fraction.
 constexpr int kFractionBits = 4;
 
@@ -30,9 +16,6 @@ cv::Point fixed(Point p) {
 }
 
 void draw_labels(const OverlaySettings& settings, const Labels& labels, Grey& picture) {
-  const int solid = (settings.veins ? kVein : 0) | (settings.finger ? kFinger : 0);
-  fill(picture.view(), picture.view().all(),
-       Outline{picture.view(), labels.maps().view(), solid, settings.joints ? kJoint : 0});
   const cv::Mat canvas = as_mat(picture.view());
   if (settings.roi) {
     std::vector<cv::Point> corners;
@@ -60,8 +43,20 @@ void draw_caption(const Sample& sample, Grey& picture) {
 }  // namespace
 
 Frame overlay(const OverlaySettings& settings, Frame frame) {
-  if (frame.sample.labels) draw_labels(settings, *frame.sample.labels, frame.picture);
-  if (settings.caption) draw_caption(frame.sample, frame.picture);
+  const std::optional<Labels>& labels = frame.sample.labels;
+  const Size size = frame.picture.size();
+  if (labels) {
+    const int solid = (settings.veins ? kVein : 0) | (settings.finger ? kFinger : 0);
+    frame.picture = make_image(
+        size, Outline{frame.picture.view(), labels->maps().view(), solid, settings.joints ? kJoint : 0});
+  }
+  const auto ink_on = [&](std::uint8_t level) {
+    Grey paper(size, level);
+    if (labels) draw_labels(settings, *labels, paper);
+    if (settings.caption) draw_caption(frame.sample, paper);
+    return std::move(paper).brought_here();
+  };
+  frame.picture = make_image(size, Ink{frame.picture.view(), ink_on(0).view(), ink_on(255).view()});
   frame.sample.history.push_back({"overlay", {}, false});
   return frame;
 }

@@ -1,5 +1,6 @@
-// The CPU's loop over a per-pixel rule. The rule is compiled once for each instruction set, and the widest
-// that the processor has is chosen at run time. All of them give the same bits.
+// The loop over a per-pixel rule. A GPU takes the rules that lib/cuda/rules.h lists. For the CPU a rule is
+// compiled once for each instruction set, and the widest that the processor has is chosen at run time. All of
+// them give the same bits.
 #pragma once
 
 #include "core/image.h"
@@ -48,6 +49,8 @@ void with_vectors(const Body& body) {
 // Calls body(x, y) for each pixel, in no set order: no call may read what another writes.
 template <class Body>
 void for_each_pixel(Rect area, const Body& shared) {
+  if (Device* const device = current_device())
+    return device->run(typeid(Body), area, std::as_bytes(std::span(&shared, 1)));
   with_vectors([&area, &shared](auto /*bytes*/) {
     // Local copies cannot alias the pixels, so they stay in registers.
     const Rect within = area;
@@ -61,9 +64,38 @@ void for_each_pixel(Rect area, const Body& shared) {
   });
 }
 
+// Work in steps that each read what the one before has written. A GPU gives it one block of threads. It has
+// `steps()`, `items(step)`, and a call (step, item).
+template <class Team>
+void for_each_step(const Team& team) {
+  if (Device* const device = current_device())
+    return device->run(typeid(Team), {0, 0, 1, 1}, std::as_bytes(std::span(&team, 1)));
+  for (int step = 0; step < team.steps(); ++step) {
+    for (int item = 0; item < team.items(step); ++item) team(step, item);
+  }
+}
+
+template <class Rule>
+struct Store {
+  View<decltype(std::declval<const Rule&>()(0, 0))> out;
+  Rule rule;
+
+  VEIN_HOST_DEVICE void operator()(int x, int y) const { out(x, y) = rule(x, y); }
+};
+
+template <class T>
+struct Constant {
+  T value;
+
+  VEIN_HOST_DEVICE T operator()(int /*x*/, int /*y*/) const { return value; }
+};
+
+template <class T>
+Constant(T) -> Constant<T>;
+
 template <class T, class Rule>
 void fill(View<T> out, Rect area, const Rule& rule) {
-  for_each_pixel(area, [out, rule](int x, int y) { out(x, y) = rule(x, y); });
+  for_each_pixel(area, Store<Rule>{out, rule});
 }
 
 // The pixels of a frame that lie within `reach` of `centre`, widened to whole vectors: a small rule costs
@@ -73,7 +105,7 @@ Rect vector_area(Point centre, Point reach, Size frame);
 // The image whose pixel (x, y) is rule(x, y).
 template <class Rule>
 auto make_image(Size size, const Rule& rule) {
-  Image<decltype(rule(0, 0))> image(size);
+  auto image = Image<decltype(rule(0, 0))>::here(size);
   fill(image.view(), image.view().all(), rule);
   return image;
 }

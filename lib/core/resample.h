@@ -17,6 +17,7 @@ Grey cut(const Grey& picture, const Quad& corners, Size size);
 // Where points go in that cut, if the corners are a parallelogram.
 Affine into_cut(const Quad& corners, Size size);
 
+// On the host only.
 Grey resized(const Grey& picture, Size size);
 
 }  // namespace vein

@@ -29,14 +29,16 @@ std::uint32_t source_checksum(const Frame& frame) {
     if (const std::optional<double> noted = operation.value("source_crc32"))
       return static_cast<std::uint32_t>(std::llround(*noted));
   }
-  return checksum(bytes_of(frame.picture));
+  const OnDevice host(nullptr);
+  return frame.picture.device() != nullptr ? checksum(bytes_of(frame.picture.brought_here()))
+                                           : checksum(bytes_of(frame.picture));
 }
 
 Random identity_random(const Key& key) { return Random(key.seed).at(key.identity); }
 
 std::optional<std::string> Sample::finger_tag() const {
-  if (seat.mixed_index && origin == Origin::real) return fmt::format("mixed {}", seat.label);
-  if (!finger.empty() && !seat.mixed_index) return "named " + finger;
+  if (seat.mixed_index) return fmt::format("mixed {}", seat.label);
+  if (!finger.empty()) return "named " + finger;
   if (repeatable()) return fmt::format("{} {} {}", name_of(origin), key.seed, key.identity);
   return std::nullopt;
 }
@@ -50,10 +52,29 @@ Random Sample::random(std::uint64_t stage_seed) const {
   return stream;
 }
 
-Frame draw_frame(Sample sample, std::shared_ptr<const Scene> scene, Size size) {
+Frame brought_here(Frame frame) {
+  if (current_device() == nullptr) {
+    if (frame.picture.device() != nullptr && frame.sample.labels) {
+      const OnDevice there(frame.picture.device());
+      frame.sample.labels->maps();
+    }
+    for (Operation& operation : frame.sample.history) {
+      if (const auto awaited = std::exchange(operation.awaited, nullptr))
+        operation.values.back().second = awaited->brought_here()(0, 0);
+    }
+  }
+  return {std::move(frame.picture).brought_here(), std::move(frame.sample)};
+}
+
+Frame frame_of(Sample sample, std::shared_ptr<const Scene> scene, Size size) {
   sample.content = Content::maps;
-  Grey picture = picture_of(sample.labels.emplace(std::move(scene), size).maps());
-  return {std::move(picture), std::move(sample)};
+  sample.labels.emplace(std::move(scene), size);
+  return {{}, std::move(sample)};
+}
+
+Frame drawn(Frame frame) {
+  if (frame.undrawn()) frame.picture = picture_of(frame.sample.labels.value().maps());
+  return frame;
 }
 
 }  // namespace vein

@@ -48,6 +48,9 @@ struct Operation {
   // were.
   bool varies_later_draws = true;
 
+  // One pixel on a GPU that holds the last of the values, until the sample comes to the host.
+  std::shared_ptr<const Plane> awaited;
+
   // Records a value and returns it, so that what is applied is what is stated.
   double note(std::string value_name, double value);
   std::optional<double> value(std::string_view value_name) const;
@@ -91,9 +94,17 @@ struct Sample {
 };
 
 struct Frame {
+  // A frame of a grown finger's maps may be left undrawn, with an empty picture, if only its labels are
+  // needed.
   Grey picture;
   Sample sample;
+
+  bool undrawn() const { return picture.size() == Size() && sample.labels; }
+  Size size() const { return undrawn() ? sample.labels.value().size() : picture.size(); }
 };
+
+// The frame where this thread works.
+Frame brought_here(Frame frame);
 
 // A CRC-32 of the frame that an ROI was cut from, or else of the picture. It knows a capture again in any
 // ROI.
@@ -102,7 +113,9 @@ std::uint32_t source_checksum(const Frame& frame);
 // The stream for what all samples of an identity share, in every epoch.
 Random identity_random(const Key& key);
 
-// The frame that shows `scene` as maps, labelled with it.
-Frame draw_frame(Sample sample, std::shared_ptr<const Scene> scene, Size size);
+// The undrawn frame of `scene`, labelled with it.
+Frame frame_of(Sample sample, std::shared_ptr<const Scene> scene, Size size);
+// With the picture of its maps, if it had none.
+Frame drawn(Frame frame);
 
 }  // namespace vein

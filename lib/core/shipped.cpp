@@ -2,14 +2,32 @@
 
 #include <dlfcn.h>
 
+#include "core/error.h"
+
 namespace vein {
 
-fs::path shipped_file(const char* name) {
+fs::path library_file(const void* function, const char* name) {
   Dl_info library{};
-  ::dladdr(reinterpret_cast<const void*>(&shipped_file), &library);
-  const fs::path folder = fs::path(library.dli_fname).parent_path();
-  const fs::path built = folder / "../models" / name;
-  return fs::exists(built) ? built : folder / VEIN_MODELS_FROM_LIBDIR / name;
+  ::dladdr(function, &library);
+  return fs::path(library.dli_fname).parent_path() / name;
+}
+
+fs::path shipped_file(const char* name) {
+  const auto* const here = reinterpret_cast<const void*>(&shipped_file);
+  const fs::path built = library_file(here, "../models") / name;
+  return fs::exists(built) ? built : library_file(here, VEIN_MODELS_FROM_LIBDIR) / name;
+}
+
+void* cuda_entry(const void* neighbour, const char* library, const char* function) {
+  const fs::path path = library_file(neighbour, library);
+  if (!fs::exists(path)) {
+    throw Error(Error::Kind::settings,
+                "this gst-vein was built without CUDA. Use the CPU, or build it with VEIN_ENV=cuda ./run");
+  }
+  void* const module = ::dlopen(path.c_str(), RTLD_NOW);
+  void* const entry = module != nullptr ? ::dlsym(module, function) : nullptr;
+  if (entry == nullptr) throw Error(Error::Kind::read, "cannot load {}", ::dlerror());
+  return entry;
 }
 
 }  // namespace vein

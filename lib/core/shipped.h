@@ -10,4 +10,10 @@ inline constexpr const char* kShipped = "default";
 // A file of models/. It is found from this library's own place, so that an installation can be moved.
 fs::path shipped_file(const char* name);
 
+// A file beside the library that holds `function`.
+fs::path library_file(const void* function, const char* name);
+
+// A function of a library there that only a CUDA build has. Throws if it is missing.
+void* cuda_entry(const void* neighbour, const char* library, const char* function);
+
 }  // namespace vein

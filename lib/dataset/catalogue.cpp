@@ -167,6 +167,7 @@ void check_ours(Catalogue& catalogue) {
                                                 : fs::canonical(first.members.front().archive);
   const fs::path set = folder.parent_path().parent_path();
   if (!has_manifest(set)) return;
+  catalogue.set = set;
   catalogue.layout = first.members.empty() ? "gst-vein folders" : "gst-vein shards";
   if (!first.members.empty()) return;
   const auto unfinished = std::erase_if(catalogue.entries, [&set](const Entry& entry) {

@@ -65,6 +65,7 @@ struct Entry {
 
 struct Catalogue {
   fs::path root;
+  fs::path set;      // that holds the manifest, if it is ours
   std::string name;  // for people: the folder, or the list
   std::string layout;
   std::string public_name;  // of a published set of real fingers

@@ -49,6 +49,12 @@ json Manifest::to_json() const {
 
 bool has_manifest(const fs::path& root) { return !read_manifest(root).is_null(); }
 
+json source_settings(const fs::path& root) {
+  const json::json_pointer place("/settings/01-veintopologysrc");
+  const json manifest = root.empty() ? json() : read_manifest(root);
+  return manifest.contains(place) ? manifest[place] : json();
+}
+
 bool check_manifest(const fs::path& root, const Manifest& manifest) {
   json stored = stored_manifest(root);
   if (stored.is_null()) return false;

@@ -31,6 +31,9 @@ struct Manifest {
 // Whether `root` is a data set of ours. Throws if it has a manifest that we cannot read.
 bool has_manifest(const fs::path& root);
 
+// Of the veintopologysrc that made a set; null if none did, or `root` is empty.
+nlohmann::json source_settings(const fs::path& root);
+
 // Throws, naming the differences, if `root` has a manifest other than this. Returns whether it has one.
 bool check_manifest(const fs::path& root, const Manifest& manifest);
 

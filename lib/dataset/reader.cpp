@@ -7,6 +7,7 @@
 #include "core/roi.h"
 #include "dataset/annotation.h"
 #include "dataset/image_file.h"
+#include "dataset/manifest.h"
 #include "dataset/text.h"
 
 namespace vein::dataset {
@@ -54,7 +55,7 @@ stream::Roster Reader::roster() const {
     try {
       const Sample first = read(i).sample;
       if (first.origin == Origin::synthetic && !first.seat.mixed_index)
-        roster = stream::Roster::grown_from(first.key.seed);
+        roster = stream::Roster::grown_from(first.key.seed, source_settings(catalogue_.set));
       break;
     } catch (const Error&) {
       if (!skip_damaged_) break;  // it is reported when its turn comes

@@ -19,11 +19,13 @@ class SiftImage {
   Size size() const { return {bytes_.width() / kDescriptorBytes, bytes_.height()}; }
   const std::uint8_t* at(int x, int y) const { return &bytes_(x * kDescriptorBytes, y); }
 
+  GreyView bytes() const { return bytes_.view(); }
+
   // The next level of a pyramid: the rounded mean of each two by two descriptors.
   SiftImage halved() const;
 
  private:
-  explicit SiftImage(Size size) : bytes_({size.width * kDescriptorBytes, size.height}) {}
+  explicit SiftImage(Size size) : bytes_(Grey::here({size.width * kDescriptorBytes, size.height})) {}
 
   Grey bytes_;
 };

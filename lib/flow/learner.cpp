@@ -6,6 +6,7 @@ namespace vein::flow {
 namespace {
 
 constexpr int kOtherPartners = 3;
+constexpr std::size_t kPairsAtOnce = 256;
 constexpr std::size_t kRememberedFingers = 1000;
 
 }  // namespace
@@ -24,15 +25,17 @@ std::function<void()> Learner::add(const Frame& roi) {
   if (learnt_before_.contains(known->checksum)) return nullptr;
 
   auto work = [this, shot, first = known->first, others = known->others] {
-    const auto from = [&shot](const Shot& earlier) {
-      return key_displacement(sift_flow(earlier->view(), shot->view()));
-    };
-    const Displacement from_first = from(first);
-    std::vector<Displacement> from_others;
-    std::ranges::transform(others, std::back_inserter(from_others), from);
+    const Grey later = shot->brought_here();
+    std::vector<Pair> pairs;
+    pairs.push_back({sift_flow(first->brought_here().view(), later.view()), true});
+    for (const Shot& other : others)
+      pairs.push_back({sift_flow(other->brought_here().view(), later.view()), false});
+    // A GPU gives each pair one block of threads, so it needs many pairs at once.
+    Device* const device = current_device();
+    if (device != nullptr) device->commit();
     const std::scoped_lock lock(mutex_);
-    ++learnt_.from_first[from_first];
-    for (const Displacement& displacement : from_others) ++learnt_.others[displacement];
+    std::ranges::move(pairs, std::back_inserter(uncounted_));
+    if (device == nullptr || uncounted_.size() >= kPairsAtOnce) count();
   };
   // Reservoir sampling.
   const int place = Random(0).at(known->later_shots).integer(0, known->later_shots);
@@ -47,8 +50,16 @@ std::function<void()> Learner::add(const Frame& roi) {
   return work;
 }
 
-Learnt Learner::learnt() const {
+void Learner::count() {
+  const OnDevice host(nullptr);
+  for (Pair& pair : std::exchange(uncounted_, {}))
+    ++(pair.from_first ? learnt_.from_first
+                       : learnt_.others)[key_displacement(std::move(pair.flow).brought_here())];
+}
+
+Learnt Learner::learnt() {
   const std::scoped_lock lock(mutex_);
+  count();
   return learnt_;
 }
 

@@ -15,11 +15,11 @@ class Learner {
  public:
   explicit Learner(Learnt start = {}) : learnt_before_(start.fingers), learnt_(std::move(start)) {}
 
-  // Called in stream order. The work that it returns may run on any thread and in any order, and is empty if
-  // the ROI completes no pair.
+  // Called in stream order, with an ROI on the host. The work that it returns may run on any thread and in
+  // any order, and is empty if the ROI completes no pair.
   std::function<void()> add(const Frame& roi);
 
-  Learnt learnt() const;
+  Learnt learnt();
 
  private:
   using Shot = std::shared_ptr<const Grey>;
@@ -32,10 +32,18 @@ class Learner {
     int later_shots = 0;
   };
 
+  struct Pair {
+    Flow flow;
+    bool from_first;
+  };
+
+  void count();
+
   std::set<std::uint32_t> learnt_before_;
   std::deque<Finger> recent_;
-  mutable std::mutex mutex_;  // guards what follows
+  std::mutex mutex_;  // guards what follows
   Learnt learnt_;
+  std::vector<Pair> uncounted_;
 };
 
 }  // namespace vein::flow

@@ -4,21 +4,13 @@
 #include <vector>
 
 #include "core/lanes.h"
+#include "core/select.h"
+#include "flow/propagation_rules.h"
 
 namespace vein::flow {
 namespace {
 
-// Sixteen bits are enough. Two descriptors differ by at most 2 * 255 * sqrt(128), and a message, which is
-// stored less its minimum, is at most kLargestJump.
-using Cost = std::uint16_t;
-constexpr int kLargestDistance = 5771;
-static_assert(5 * kLargestJump + kLargestDistance + 1000 < std::numeric_limits<Cost>::max());
-
 constexpr int kChunk = kWidestVector / sizeof(Cost);
-
-// Where a message comes from.
-enum Side { kLeft, kRight, kAbove, kBelow, kSides };
-constexpr std::array<Displacement, kSides> kTowards{{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
 
 // Some lines of costs, each with a value for every pixel. All lines of a chunk of columns lie together, so
 // that they are read from one pointer at constant distances.
@@ -41,14 +33,6 @@ template <class V>
 V load(const Cost* first_line, std::ptrdiff_t line) {
   return V::load(first_line + line * kChunk);
 }
-
-int distance(const std::uint8_t* a, const std::uint8_t* b) {
-  int sum = 0;
-  for (int i = 0; i < kDescriptorBytes; ++i) sum += std::abs(a[i] - b[i]);
-  return sum;
-}
-
-int component(Displacement displacement, int layer) { return layer == 0 ? displacement.x : displacement.y; }
 
 template <int kReach>
 class Propagation {
@@ -145,8 +129,8 @@ class Propagation {
           *layer.range(x, y, label) = static_cast<Cost>(gamma * std::abs(centre + label - kReach));
         }
         for (int side = 0; side < kSides; ++side) {
-          const Displacement other = guess_(limit(x + kTowards[side].x, 0, size_.width - 1),
-                                            limit(y + kTowards[side].y, 0, size_.height - 1));
+          const Displacement other = guess_(limit(x + towards(side).x, 0, size_.width - 1),
+                                            limit(y + towards(side).y, 0, size_.height - 1));
           const auto offset = static_cast<Cost>(centre - component(other, index));
           *layer.offsets(x, y, side) = offset;
           layer.uneven(x / kChunk * kSides + side, y) |= offset;
@@ -269,6 +253,18 @@ class Propagation {
 template <int kReach>
 Flow propagate(const SiftImage& first, const SiftImage& second, const Flow& guess, double gamma,
                int iterations) {
+  if (current_device() != nullptr) {
+    using Rule = Propagate<kReach>;
+    const auto [width, height] = guess.size();
+    const Image<Cost> data = make_image({width, Rule::kLabels * Rule::kLabels * height},
+                                        Compare{first.bytes(), second.bytes(), guess.view(), kReach});
+    const Image<Cost> median = selected(data.view(), 0.5, 0);
+    Image<Cost> heard = make_image({width, Rule::kLines * height}, Constant<Cost>{0});
+    Flow flow = Flow::here(guess.size());
+    for_each_step(
+        Rule{data.view(), median.view().data, guess.view(), heard.view(), flow.view(), gamma, iterations});
+    return flow;
+  }
   Propagation<kReach> propagation(guess, gamma);
   Flow flow;
   with_vectors([&](auto bytes) {

@@ -5,6 +5,7 @@
 
 #include "core/pixel_loop.h"
 #include "flow/propagation.h"
+#include "flow/rules.h"
 
 namespace vein::flow {
 
@@ -15,7 +16,7 @@ Flow sift_flow(GreyView first, GreyView second) {
   while (pyramid.size() < kLevels) {
     pyramid.emplace_back(pyramid.back().first.halved(), pyramid.back().second.halved());
   }
-  Flow flow(pyramid.back().first.size(), {});
+  Flow flow = make_image(pyramid.back().first.size(), Constant{Displacement()});
   for (int level = kLevels - 1; level >= 0; --level) {
     const auto& [from, to] = pyramid[level];
     const double gamma = std::ldexp(kGamma, level);
@@ -23,9 +24,7 @@ Flow sift_flow(GreyView first, GreyView second) {
       flow = propagate<kTopWindow>(from, to, flow, gamma, kTopIterations);
       continue;
     }
-    const Flow guess = make_image(from.size(), [coarse = flow.read()](int x, int y) {
-      return Displacement{2 * coarse(x / 2, y / 2).x, 2 * coarse(x / 2, y / 2).y};
-    });
+    const Flow guess = make_image(from.size(), Guess{flow.view()});
     flow = propagate<kWindow>(from, to, guess, gamma, kIterations);
   }
   return flow;

@@ -2,20 +2,9 @@
 
 #include "core/error.h"
 #include "core/pixel_loop.h"
+#include "flow/rules.h"
 
 namespace vein::flow {
-namespace {
-
-struct Displace {
-  GreyView picture;
-  Displacement by;
-
-  VEIN_HOST_DEVICE std::uint8_t operator()(int x, int y) const {
-    return picture(limit(x - by.x, 0, picture.width - 1), limit(y - by.y, 0, picture.height - 1));
-  }
-};
-
-}  // namespace
 
 Grey displaced(const Grey& picture, Displacement by) {
   return make_image(picture.size(), Displace{picture.view(), by});

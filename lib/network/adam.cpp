@@ -8,9 +8,10 @@
 
 namespace vein {
 
-Adam::Adam(const std::vector<const Weights*>& networks, double first_beta, double decay)
+Adam::Adam(const std::vector<Weights*>& networks, at::Device device, double first_beta, double decay)
     : first_beta_(first_beta), decay_(decay) {
-  for (const Weights* network : networks) {
+  for (Weights* network : networks) {
+    network->move_to(device);
     for (const at::Tensor& parameter : network->all()) {
       state_.add(fmt::format("mean{}", parameters_.size()), means_.emplace_back(at::zeros_like(parameter)));
       state_.add(fmt::format("square{}", parameters_.size()),
@@ -29,7 +30,8 @@ void Adam::descend(const at::Tensor& loss, double rate, int step) {
     gradients.push_back(parameter.grad().defined() ? parameter.grad() : at::zeros_like(parameter));
     parameter.mutable_grad().reset();
   }
-  const std::vector<at::Tensor> steps(parameters_.size(), at::scalar_tensor(step, at::kFloat));
+  const std::vector<at::Tensor> steps(parameters_.size(),
+                                      at::scalar_tensor(step, parameters_.front().options()));
   at::_fused_adamw_(parameters_, gradients, means_, squares_, {}, steps, rate, first_beta_, 0.999, decay_,
                     1e-8, false, false);
 }

@@ -7,7 +7,8 @@ namespace vein {
 // Adam with decoupled weight decay. Its state is a set of weights, to be stored like any other.
 class Adam {
  public:
-  Adam(const std::vector<const Weights*>& networks, double first_beta, double decay = 0);
+  // It first moves the networks to `device`.
+  Adam(const std::vector<Weights*>& networks, at::Device device, double first_beta, double decay = 0);
 
   Weights& state() { return state_; }
 

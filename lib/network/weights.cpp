@@ -28,6 +28,10 @@ void Weights::add_drawn(const std::string& name, at::IntArrayRef shape, Random r
 
 void Weights::add(const std::string& name, at::Tensor tensor) { tensors_[name] = std::move(tensor); }
 
+void Weights::move_to(at::Device device) {
+  for (auto& [name, tensor] : tensors_) tensor = tensor.to(device);
+}
+
 std::vector<at::Tensor> Weights::all() const {
   std::vector<at::Tensor> list;
   list.reserve(tensors_.size());
@@ -36,14 +40,14 @@ std::vector<at::Tensor> Weights::all() const {
 }
 
 at::Tensor Weights::convolve(const std::string& name, const at::Tensor& x, int stride, int dilation) const {
-  const at::Tensor& weight = (*this)[name + ".weight"];
-  return at::conv2d(x, weight, (*this)[name + ".bias"], stride, (weight.size(2) - 1) / 2 * dilation,
-                    dilation);
+  const at::Tensor weight = (*this)[name + ".weight"].to(x.scalar_type());
+  return at::conv2d(x, weight, (*this)[name + ".bias"].to(x.scalar_type()), stride,
+                    (weight.size(2) - 1) / 2 * dilation, dilation);
 }
 
 void Weights::store(std::map<std::string, StoredTensor>& into, const std::string& prefix) const {
   for (const auto& [name, tensor] : tensors_) {
-    const at::Tensor plain = tensor.detach().contiguous();
+    const at::Tensor plain = tensor.detach().cpu().contiguous();
     const auto* const values = plain.const_data_ptr<float>();
     into[prefix + name] = {plain.sizes().vec(), {values, values + plain.numel()}};
   }

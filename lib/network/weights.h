@@ -17,6 +17,8 @@ class Weights {
   void add_drawn(const std::string& name, at::IntArrayRef shape, Random random, float gain = 1);
   void add(const std::string& name, at::Tensor tensor);
 
+  void move_to(at::Device device);
+
   const at::Tensor& operator[](const std::string& name) const { return tensors_.at(name); }
   std::vector<at::Tensor> all() const;
 

@@ -5,26 +5,18 @@
 namespace vein::perturb {
 
 Canvas::Canvas(const Frame& frame)
-    : levels(make_image(frame.picture.size(), [grey = frame.picture.view()](
-                                                  int x, int y) { return static_cast<float>(grey(x, y)); })),
+    : levels(make_image(frame.picture.size(), Unrounded{frame.picture.view()})),
       labels_(frame.sample.labels ? &*frame.sample.labels : nullptr) {
   const Point last = levels.size().centre() * 2.0F;
   region_ = labels_ != nullptr ? labels_->roi() : Quad{Point{}, {last.x, 0}, last, {0, last.y}};
 }
 
-float Canvas::mean_level() const {
-  constexpr int kEvery = 4;
-  const GreyView maps = labels_ != nullptr ? labels_->maps().view() : GreyView{};
-  double sum = 0;
-  int count = 0;
-  for (int y = 0; y < levels.height(); y += kEvery) {
-    for (int x = 0; x < levels.width(); x += kEvery) {
-      if (maps.data != nullptr && (maps(x, y) & kFinger) == 0) continue;
-      sum += levels(x, y);
-      ++count;
-    }
-  }
-  return static_cast<float>(sum / std::max(count, 1));
+Plane Canvas::mean_level() const {
+  auto rows = Image<double>::here({2, (levels.height() + MeanLevel::kEvery - 1) / MeanLevel::kEvery});
+  Plane mean = Plane::here({1, 1});
+  for_each_step(MeanLevel{levels.view(), labels_ != nullptr ? labels_->maps().view() : GreyView{},
+                          rows.view(), mean.view().data});
+  return mean;
 }
 
 }  // namespace vein::perturb

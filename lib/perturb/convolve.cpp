@@ -23,6 +23,11 @@ struct AddTaps {
 }  // namespace
 
 void convolve(Plane& image, const Kernel& kernel) {
+  if (current_device() != nullptr) {
+    image = make_image(image.size(),
+                       Convolve{image.view(), readable(std::span(kernel)), static_cast<int>(kernel.size())});
+    return;
+  }
   int reach_x = 0;
   int reach_y = 0;
   for (const Tap& tap : kernel) {

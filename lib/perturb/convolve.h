@@ -30,7 +30,7 @@ struct Convolve {
   }
 };
 
-// The same sums in the same order, in place and a row at a time, which vectorises.
+// A CPU does the same sums in the same order, in place and a row at a time, which vectorises.
 void convolve(Plane& image, const Kernel& kernel);
 
 }  // namespace vein::perturb

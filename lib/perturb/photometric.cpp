@@ -31,12 +31,16 @@ void Scatter::apply(Canvas& canvas, Random random, Operation& record) const {
   const auto note = [&record](const char* name, double value) {
     return static_cast<float>(record.note(name, value));
   };
+  const auto light = std::make_shared<const Plane>(
+      ambient == Ambient::finger ? canvas.mean_level() : make_image({1, 1}, Constant{127.5F}));
   const Rule rule{levels,
                   noted(mix(canvas.region()[0], canvas.region()[2], 0.5F), record),
                   note("alpha", random.uniform(min_alpha, max_alpha)),
                   note("beta", random.uniform(min_beta, max_beta)),
                   note("depth", depth * std::sqrt(std::max(levels.width, levels.height))),
-                  note("ambient", ambient == Ambient::finger ? canvas.mean_level() : 127.5)};
+                  light->view().data};
+  if (light->device() != nullptr) record.awaited = light;
+  note("ambient", record.awaited ? NAN : (*light)(0, 0));
   const float reach = rule.depth / std::max(rule.alpha, 1e-6F);
   fill(levels, vector_area(rule.centre, {reach, reach}, levels.size()), rule);
 }

@@ -51,11 +51,12 @@ struct Scatter {
   struct Rule {
     PlaneView levels;
     Point centre;
-    float alpha, beta, depth, ambient;
+    float alpha, beta, depth;
+    const float* ambient;
 
     VEIN_HOST_DEVICE float operator()(int x, int y) const {
       const float distance = length(Point{static_cast<float>(x), static_cast<float>(y)} - centre);
-      return mix(ambient, levels(x, y), exponential(-beta * greater(depth - alpha * distance, 0.0F)));
+      return mix(*ambient, levels(x, y), exponential(-beta * greater(depth - alpha * distance, 0.0F)));
     }
   };
 

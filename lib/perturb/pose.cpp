@@ -14,7 +14,8 @@ Pose::Pose(Frame frame) : frame_(std::move(frame)), centre_(size().centre()) {
 
 Band Pose::band() const {
   if (const auto& labels = frame_.sample.labels) return labels->band();
-  if (std::optional<capture::Edges> found = capture::find_edges(frame_.picture.view()))
+  const OnDevice host(nullptr);
+  if (std::optional<capture::Edges> found = capture::find_edges(frame_.picture.brought_here().read()))
     return std::move(found->band);
   const auto [width, height] = size();
   const bool upright = height > width;
@@ -35,7 +36,10 @@ Frame Pose::finish() && {
   Sample& sample = frame_.sample;
   if (scene_ && sample.labels) {
     if (warp_.empty() && scene_ == sample.labels->scene()) return std::move(frame_);
-    return draw_frame(std::move(sample), scene_->moved(warp_), size());
+    const bool undrawn = frame_.undrawn();
+    const Size same = size();
+    Frame moved = frame_of(std::move(sample), scene_->moved(warp_), same);
+    return undrawn ? std::move(moved) : drawn(std::move(moved));
   }
   if (warp_.empty()) return std::move(frame_);
   if (sample.labels) sample.labels = sample.labels->warped(warp_, size(), true);

@@ -9,7 +9,7 @@ class Pose {
  public:
   explicit Pose(Frame frame);
 
-  Size size() const { return frame_.picture.size(); }
+  Size size() const { return frame_.size(); }
   // What rotation and scaling turn about: the middle of the finger, or of a frame that has no labels.
   Point centre() const { return centre_; }
   // The finger's outline before any motion, or the whole frame if it shows none.

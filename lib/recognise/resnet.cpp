@@ -132,7 +132,8 @@ at::Tensor warped(const at::Tensor& input, const std::vector<Affine>& matrices) 
   static_assert(sizeof(Affine) == 6 * sizeof(float));
   const at::Tensor theta =
       at::from_blob(const_cast<Affine*>(matrices.data()), {std::ssize(matrices), 2, 3}, at::kFloat);
-  return at::grid_sampler(input, at::affine_grid_generator(theta, input.sizes(), false), 0, 0, false);
+  return at::grid_sampler(input, at::affine_grid_generator(theta.to(input.device()), input.sizes(), false), 0,
+                          0, false);
 }
 
 }  // namespace vein::recognise

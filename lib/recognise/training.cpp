@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "network/adam.h"
 #include "network/checkpoint.h"
+#include "network/placement.h"
 #include "network/threads.h"
 #include "recognise/arcface.h"
 #include "recognise/resnet.h"
@@ -21,7 +22,8 @@ constexpr double kWeightDecay = 0.05;
 constexpr double kJitter = 0.03;
 
 // Where the processor has them, 16-bit layers train half as fast again. Elsewhere they are far slower.
-at::ScalarType layer_type() {
+at::ScalarType layer_type(at::Device device) {
+  if (!device.is_cpu()) return at::kFloat;
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx512bf16")) return at::kBFloat16;
 #endif
@@ -33,9 +35,12 @@ class Trainer {
   Trainer(const TrainingSettings& settings, const Examples& examples, const std::optional<Model>& start)
       : settings_(settings),
         examples_(examples),
+        device_(torch_device(open_device(settings.device))),
         network_(start ? ResNet(*start) : ResNet(settings.depth, Random(settings.seed).at("weights"))),
         classes_(first_centres(start.has_value())),
-        adam_({&network_.weights(), &classes_}, 0.9, kWeightDecay) {}
+        adam_({&network_.weights(), &classes_}, device_, 0.9, kWeightDecay) {
+    network_.statistics().move_to(device_);
+  }
 
   // `step` counts from 1.
   double learn(int step) {
@@ -54,8 +59,9 @@ class Trainer {
     // The rate rises over the first tenth and then falls to zero. The margin grows over the first half.
     const double done = (step - 0.5) / settings_.steps;
     const at::Tensor loss = arcface_loss(
-        network_.embed(warped(as_input(pictures), jitters).to(layer_type()), true), classes_["centres"],
-        at::tensor(labels), settings_.scale, settings_.margin * std::min(2 * done, 1.0));
+        network_.embed(warped(as_input(pictures).to(device_), jitters).to(layer_type(device_)), true),
+        classes_["centres"], at::tensor(labels).to(device_), settings_.scale,
+        settings_.margin * std::min(2 * done, 1.0));
     const auto value = loss.item<double>();
     if (!std::isfinite(value))
       throw Error(Error::Kind::settings, "training diverged at step {}: lower the rate", step);
@@ -103,6 +109,7 @@ class Trainer {
 
   TrainingSettings settings_;
   const Examples& examples_;
+  at::Device device_;
   ResNet network_;
   Weights classes_;
   Adam adam_;

@@ -19,6 +19,7 @@ struct TrainingSettings {
   double jitter = 1;
   int save_every = 500;
   int threads = 0;
+  std::string device = "cpu";
 
   // With a number for the steps and the rate where they are 0: for a new network, or for a trained one.
   TrainingSettings for_new() const;
@@ -44,6 +45,7 @@ struct TrainingSettings {
         {"scale", &scale, {1, 256}, "ArcFace's s"},
         {"margin", &margin, {0, 1}, "ArcFace's m, in radians"},
         {"jitter", &jitter, {0, 5}, "Size of the random shift and scaling of each image; 0 turns them off"},
+        {"device", &device, {}, "Where to train: cpu, cuda or cuda:N", Role::run},
         {"save-every", &save_every, {1, 1e8}, "Steps between checkpoints", Role::run},
     };
   }

@@ -2,6 +2,8 @@
 
 #include "core/grid.h"
 #include "core/pixel_loop.h"
+#include "core/stamps.h"
+#include "render/rules.h"
 
 namespace vein::render {
 namespace {
@@ -9,19 +11,6 @@ namespace {
 // The kernel (1 - r^2)^3 has a sigma of a third of its reach, and a line of them sums to 32/35 of it.
 constexpr float kReachInSigmas = 3.0F;
 constexpr float kLineSum = 32.0F / 35.0F;
-
-struct Spot {
-  PlaneView sum;
-  Point centre;
-  float per_reach_squared;
-  float height;
-
-  VEIN_HOST_DEVICE float operator()(int x, int y) const {
-    const Point off = Point{static_cast<float>(x), static_cast<float>(y)} - centre;
-    const float k = greater(1.0F - dot(off, off) * per_reach_squared, 0.0F);
-    return sum(x, y) + height * k * k * k;
-  }
-};
 
 // Lengths are in finger lengths.
 class Tissue {
@@ -61,7 +50,8 @@ Plane absorption(const topology::PosedFinger& finger, Size size, int cell, Rando
   const Tissue tissue(random);
   const Affine to_grid = grid_to_frame(cell).inverse();
   const float pixels = finger.pixels_per_length();
-  Plane sum(grid_size(size, cell), 0.0F);
+  Plane sum = make_image(grid_size(size, cell), Constant{0.0F});
+  std::vector<Stamp<Spot>> stamps;
   for (const topology::Stroke& stroke : finger.strokes()) {
     for (std::size_t i = 1; i < stroke.size(); ++i) {
       const float radius = 0.5F * (stroke[i - 1].radius + stroke[i].radius) / pixels;
@@ -76,11 +66,12 @@ Plane absorption(const topology::PosedFinger& finger, Size size, int cell, Rando
                            length(to - from) / (spots * kLineSum * reach);
       for (int spot = 0; spot < static_cast<int>(spots); ++spot) {
         const Point centre = mix(from, to, (static_cast<float>(spot) + 0.5F) / spots);
-        fill(sum.view(), vector_area(centre, {reach, reach}, sum.size()),
-             Spot{sum.view(), centre, 1.0F / square(reach), height});
+        stamps.push_back({vector_area(centre, {reach, reach}, sum.size()),
+                          {sum.view(), centre, 1.0F / square(reach), height}});
       }
     }
   }
+  stamp(sum.view(), stamps);
   return sum;
 }
 

@@ -24,7 +24,7 @@ at::Tensor stacked(const std::vector<PlaneView>& planes) {
   return tensor;
 }
 
-Batch::Batch(const std::vector<Example>& examples)
+Batch::Batch(const std::vector<Example>& examples, at::Device device)
     : image(stacked(examples, &Example::image)),
       finger(stacked(examples, &Example::finger)),
       joints(stacked(examples, &Example::joints)),
@@ -41,6 +41,7 @@ Batch::Batch(const std::vector<Example>& examples)
       for (int y = 0; y < kRoiRows; ++y) rows[i][0][y][x] = top + y;
     }
   }
+  for (at::Tensor* tensor : {&image, &finger, &joints, &veins, &roi_rows}) *tensor = tensor->to(device);
 }
 
 }  // namespace vein::render

@@ -8,7 +8,7 @@ namespace vein::render {
 
 // Examples as tensors of (batch, 1, height, width).
 struct Batch {
-  explicit Batch(const std::vector<Example>& examples);
+  explicit Batch(const std::vector<Example>& examples, at::Device device = at::kCPU);
 
   // The ROI of each picture, with every column moved by whole pixels so that the grain is kept.
   at::Tensor roi_of(const at::Tensor& pictures) const { return pictures.gather(2, roi_rows); }

@@ -3,48 +3,11 @@
 #include "core/pixel_loop.h"
 #include "render/absorption.h"
 #include "render/lighting.h"
+#include "render/rules.h"
 
 namespace vein::render {
-namespace {
 
-struct Light {
-  Lighting lighting;
-  PlaneView along, across, radial;
-
-  VEIN_HOST_DEVICE float operator()(int x, int y) const {
-    return lighting(along(x, y), across(x, y), radial(x, y));
-  }
-};
-
-struct Joints {
-  topology::Anatomy anatomy;
-  PlaneView along, inside;
-
-  VEIN_HOST_DEVICE float operator()(int x, int y) const {
-    const float prior = joint_prior(anatomy.beyond_joints(along(x, y)) + topology::Anatomy::kJointReach);
-    return inside(x, y) > 0 ? prior : 0.0F;
-  }
-};
-
-struct Transmit {
-  PlaneView finger;
-  Upsampled::Reader light, absorbed;
-
-  VEIN_HOST_DEVICE float operator()(int x, int y) const {
-    // Light finds a way round veins that cross, so their shadows add up to less than their sum.
-    const float shadow = absorbed(x, y) / (1.0F + 0.6F * absorbed(x, y));
-    const float flux = pow2(light(x, y) - shadow);
-    // The camera's response flattens towards white.
-    return finger(x, y) * flux / std::sqrt(1.0F + flux * flux);
-  }
-};
-
-}  // namespace
-
-Grey ClosedForm::picture() const {
-  return make_image(image.size(),
-                    [levels = image.view()](int x, int y) { return to_grey(255 * levels(x, y)); });
-}
+Grey ClosedForm::picture() const { return make_image(image.size(), Rounded{image.view()}); }
 
 ClosedForm closed_form(const topology::PosedFinger& finger, Size size, Random random) {
   const topology::Surface surface = finger.surface(size);

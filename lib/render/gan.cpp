@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "network/adam.h"
+#include "network/placement.h"
 #include "render/discriminator.h"
 #include "render/losses.h"
 #include "render/translate.h"
@@ -29,18 +30,21 @@ at::Tensor discriminator_loss(const Discriminator& discriminator, const Batch& g
 }  // namespace
 
 struct Gan::Networks {
-  Networks(Architecture size, const Random& random)
-      : to_real(size, random.at("G")),
+  Networks(Architecture size, const Random& random, at::Device where)
+      : device(where),
+        to_real(size, random.at("G")),
         to_synthetic(size, random.at("F")),
         mean(size, random.at("G")),
         cascade{Discriminator(Region::global, random.at("global")),
                 Discriminator(Region::finger, random.at("finger")),
                 Discriminator(Region::roi, random.at("roi"))},
         of_synthetic(Region::global, random.at("synthetic")),
-        generators({&to_real.weights(), &to_synthetic.weights()}, kFirstBeta),
+        generators({&to_real.weights(), &to_synthetic.weights()}, where, kFirstBeta),
         discriminators(
             {&cascade[0].weights(), &cascade[1].weights(), &cascade[2].weights(), &of_synthetic.weights()},
-            kFirstBeta) {}
+            where, kFirstBeta) {
+    mean.weights().move_to(where);
+  }
 
   std::map<std::string, Weights*> by_prefix() {
     return {{"G.", &to_real.weights()},
@@ -54,6 +58,7 @@ struct Gan::Networks {
             {"adam.D.", &discriminators.state()}};
   }
 
+  at::Device device;
   Generator to_real;
   Generator to_synthetic;
   Generator mean;
@@ -65,7 +70,8 @@ struct Gan::Networks {
 
 Gan::Gan(const TrainingSettings& settings, const std::optional<Model>& start)
     : settings_(settings),
-      networks_(std::make_unique<Networks>(settings.size, Random(settings.seed).at("weights"))) {
+      networks_(std::make_unique<Networks>(settings.size, Random(settings.seed).at("weights"),
+                                           torch_device(open_device(settings.device)))) {
   if (!start) return;
   networks_->to_real.weights().load(start->weights, start->name);
   networks_->mean.weights().load(start->weights, start->name);
@@ -75,8 +81,8 @@ Gan::~Gan() = default;
 
 Losses Gan::learn(const std::vector<Example>& synthetic, const std::vector<Example>& real, int step) {
   Networks& nets = *networks_;
-  const Batch x(synthetic);
-  const Batch y(real);
+  const Batch x(synthetic, nets.device);
+  const Batch y(real, nets.device);
   const double rate =
       settings_.rate_in_use() * std::min(1.0, 2.0 * (settings_.steps - step + 1) / settings_.steps);
 

@@ -31,14 +31,14 @@ constexpr double kMostStops = 2;
 constexpr double kMostSoftening = 0.25;
 
 // A Gaussian blur along one axis, as a matrix. On grids this small, that is LibTorch's fastest way.
-at::Tensor blur_matrix(std::int64_t side, double sigma) {
-  const at::Tensor places = at::arange(side, at::kFloat) / sigma;
+at::Tensor blur_matrix(const at::Tensor& planes, int axis, double sigma) {
+  const at::Tensor places = at::arange(planes.size(axis), planes.options()) / sigma;
   const at::Tensor weights = (-0.5 * (places.unsqueeze(1) - places).square()).clamp_min(-20).exp();
   return weights / weights.sum(1, true);
 }
 
 at::Tensor blurred(const at::Tensor& planes, double sigma) {
-  return blur_matrix(planes.size(2), sigma).matmul(planes.matmul(blur_matrix(planes.size(3), sigma).t()));
+  return blur_matrix(planes, 2, sigma).matmul(planes.matmul(blur_matrix(planes, 3, sigma).t()));
 }
 
 std::string block(int index, char half) { return fmt::format("block{}{}", index, half); }
@@ -90,10 +90,11 @@ Generator::Generator(const Model& model) : Generator(model.architecture, Random(
 // Left free, the network rubs out veins that the captures would not show, draws others, and ripples the
 // background. So its gain keeps fine detail only at the rim, all veins are softened alike, and the background
 // is a level plus a glow of the finger's own light.
-at::Tensor Generator::look(const at::Tensor& input) const {
-  const at::Tensor x = input.contiguous(at::MemoryFormat::ChannelsLast);
+at::Tensor Generator::look(const at::Tensor& input, at::ScalarType layers) const {
+  const at::Tensor x = input.to(layers).contiguous(at::MemoryFormat::ChannelsLast);
   const bool is_compact = architecture_ == Architecture::compact;
-  const at::Tensor maps = kMostStops * (is_compact ? compact(x) : nine_block(x)).contiguous().tanh();
+  const at::Tensor maps =
+      kMostStops * (is_compact ? compact(x) : nine_block(x)).to(at::kFloat).contiguous().tanh();
   const at::Tensor planes = input.contiguous();
   const at::Tensor image = planes.narrow(1, 0, 1);
   const at::Tensor finger = planes.narrow(1, 1, 1);
@@ -115,7 +116,7 @@ at::Tensor Generator::grain_kernel() const {
   // The stored taps are departures from white noise. The factor lets them keep up with the other weights.
   const at::Tensor white = at::zeros({1, 1, 3, 3}, at::kFloat);
   white.data_ptr<float>()[4] = 1;
-  const at::Tensor kernel = white + 4 * weights_["grain"];
+  const at::Tensor kernel = white.to(weights_["grain"].device()) + 4 * weights_["grain"];
   return kernel / kernel.norm().clamp_min(1e-6);
 }
 
@@ -138,9 +139,10 @@ at::Tensor Generator::compact(const at::Tensor& input) const {
 // The ResNet generator of CycleGAN (Zhu et al., 2017).
 at::Tensor Generator::nine_block(const at::Tensor& input) const {
   const auto mirrored = [this](const std::string& name, const at::Tensor& x) {
-    const at::Tensor& weight = weights_[name + ".weight"];
+    const at::Tensor weight = weights_[name + ".weight"].to(x.scalar_type());
     const std::int64_t pad = weight.size(2) / 2;
-    return at::conv2d(at::reflection_pad2d(x, {pad, pad, pad, pad}), weight, weights_[name + ".bias"]);
+    return at::conv2d(at::reflection_pad2d(x, {pad, pad, pad, pad}), weight,
+                      weights_[name + ".bias"].to(x.scalar_type()));
   };
   const auto to_multiple_of_four = [](std::int64_t side) {
     return std::max<std::int64_t>((side + 3) / 4 * 4, 8) - side;
@@ -153,7 +155,7 @@ at::Tensor Generator::nine_block(const at::Tensor& input) const {
     x = normalised(mirrored(block(i, 'b'), normalised(mirrored(block(i, 'a'), x)).relu_())).add_(x);
   }
   for (const char* name : {"up1.weight", "up2.weight"}) {
-    x = normalised(at::conv_transpose2d(x, weights_[name], {}, 2, 1, 1)).relu_();
+    x = normalised(at::conv_transpose2d(x, weights_[name].to(x.scalar_type()), {}, 2, 1, 1)).relu_();
   }
   return mirrored("head", x).slice(2, 0, input.size(2)).slice(3, 0, input.size(3));
 }

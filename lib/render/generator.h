@@ -23,7 +23,8 @@ class Generator {
   // The compact generator works on the finger's grid, and the nine-block one on pixels.
   int cell(int finger_cell) const { return architecture_ == Architecture::compact ? finger_cell : 1; }
 
-  at::Tensor look(const at::Tensor& input) const;
+  // The input and the look have 32 bits, whatever the layers work in.
+  at::Tensor look(const at::Tensor& input, at::ScalarType layers = at::kFloat) const;
   // 3x3 and of unit energy: it gives white noise the sensor's correlation between neighbours.
   at::Tensor grain_kernel() const;
 

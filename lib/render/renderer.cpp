@@ -1,16 +1,12 @@
 #include "render/renderer.h"
 
-#include <ATen/ops/from_blob.h>
-#include <ATen/ops/replication_pad2d.h>
-#include <c10/core/InferenceMode.h>
-
 #include <cstring>
 
 #include "core/error.h"
 #include "core/pixel_loop.h"
 #include "core/resample.h"
-#include "network/threads.h"
 #include "render/generator.h"
+#include "render/rules.h"
 
 namespace vein::render {
 namespace {
@@ -20,38 +16,44 @@ Plane generator_input(const ClosedForm& input, int cell) {
   const Plane image = cell_means(input.image.view(), cell);
   const Plane finger = cell_means(input.finger.view(), cell);
   const Upsampled joints(input.joints.view(), input.cell / cell, image.width());
-  Plane channels({3 * image.width(), image.height()});
-  for_each_pixel(image.view().all(), [out = channels.view(), image = image.view(), finger = finger.view(),
-                                      joints = joints.reader()](int x, int y) {
-    out(3 * x, y) = image(x, y);
-    out(3 * x + 1, y) = finger(x, y);
-    out(3 * x + 2, y) = joints(x, y);
-  });
+  Plane channels = Plane::here({3 * image.width(), image.height()});
+  for_each_pixel(image.view().all(),
+                 Interleave{channels.view(), image.view(), finger.view(), joints.reader()});
   return channels;
-}
-
-// A generator that is fitted to a scanner learns the ends of its frame as ripples this near the edge of its
-// input.
-constexpr int kRippleCells = 24;
-
-// A generator knows only fingers that point right. `margin` moves the edge of its input out of view.
-at::Tensor look_of(const Generator& generator, at::Tensor planes, int quarter_turns, int margin) {
-  if (quarter_turns != 0) planes = planes.rot90(-quarter_turns, {2, 3});
-  if (margin > 0) planes = at::replication_pad2d(planes, {margin, margin, margin, margin});
-  const at::Tensor look = generator.look(planes)
-                              .slice(2, margin, planes.size(2) - margin)
-                              .slice(3, margin, planes.size(3) - margin);
-  return (quarter_turns != 0 ? look.rot90(quarter_turns, {2, 3}) : look).contiguous();
 }
 
 }  // namespace
 
-Renderer::Renderer(const std::optional<Model>& model) {
-  if (!model) return;
-  if (model->scanner) backdrop_ = model->scanner->backdrop;
-  const LocalThreads one_thread(1);
-  generator_ = std::make_shared<Generator>(*model);
-  std::memcpy(&grain_kernel_, generator_->grain_kernel().const_data_ptr<float>(), sizeof grain_kernel_);
+Renderer::Renderer(std::optional<Model> model, Precision precision)
+    : model_(std::move(model)), precision_(precision) {
+  if (!model_) return;
+  const OnDevice host(nullptr);
+  std::memcpy(&grain_kernel_, network()->generator().grain_kernel().const_data_ptr<float>(),
+              sizeof grain_kernel_);
+}
+
+std::shared_ptr<const LookNetwork> Renderer::network() const {
+  const Device* const device = current_device();
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<const LookNetwork>& network = networks_[device];
+  if (!network)
+    network = std::make_shared<LookNetwork>(model_.value(), device,
+                                            device != nullptr ? precision_ : Precision::single);
+  return network;
+}
+
+std::shared_ptr<const Grey> Renderer::backdrop(Size size) const {
+  if (!model_ || !model_->scanner) {
+    throw Error(Error::Kind::settings,
+                "this model has no backdrop: set backdrop=false, or train one with `vein train renderer`");
+  }
+  Device* const device = current_device();
+  const std::scoped_lock lock(mutex_);
+  const bool fits = backdrop_ && backdrop_->size() == size && backdrop_->device() == device;
+  if (!fits)
+    backdrop_ = std::make_shared<const Grey>(resized(*model_->scanner->backdrop, size).brought_here());
+  if (device != nullptr) fits ? device->use(backdrop_->device_block()) : device->commit();
+  return backdrop_;
 }
 
 ClosedForm closed_form_of(const Sample& sample, const RenderSettings& settings) {
@@ -73,17 +75,9 @@ ClosedForm closed_form_of(const Sample& sample, const RenderSettings& settings) 
 
 Frame Renderer::render(Sample sample, const RenderSettings& settings) const {
   const ClosedForm input = closed_form_of(sample, settings);
-  std::optional<Grey> backdrop;
-  if (settings.backdrop) {
-    if (!backdrop_) {
-      throw Error(Error::Kind::settings,
-                  "this model has no backdrop: set backdrop=false, or train one with `vein train renderer`");
-    }
-    backdrop = resized(*backdrop_, input.image.size());
-  }
+  const std::shared_ptr<const Grey> behind = settings.backdrop ? backdrop(input.image.size()) : nullptr;
   Grey picture =
-      generator_ ? restyle(input, sample.random(settings.seed).at("grain"), backdrop ? &*backdrop : nullptr)
-                 : input.picture();
+      model_ ? restyle(input, sample.random(settings.seed).at("grain"), behind.get()) : input.picture();
   // The scene is drawn afresh, so maps that a stock element has resampled since must be too.
   if (sample.labels->resampled()) sample.labels = Labels(sample.labels->scene(), picture.size());
   sample.content = Content::image;
@@ -92,19 +86,15 @@ Frame Renderer::render(Sample sample, const RenderSettings& settings) const {
 }
 
 Grey Renderer::restyle(const ClosedForm& input, const Random& random, const Grey* backdrop) const {
-  const LocalThreads one_thread(1);
-  const c10::InferenceMode inference;
   const Size size = input.image.size();
-  const int cell = generator_->cell(input.cell);
+  const std::shared_ptr<const LookNetwork> working = network();
+  const int cell = working->generator().cell(input.cell);
   const Size grid = grid_size(size, cell);
 
-  Plane channels = generator_input(input, cell);
-  const at::Tensor tensor = at::from_blob(channels.view().data, {1, grid.height, grid.width, 3}, at::kFloat);
-  const at::Tensor look =
-      look_of(*generator_, tensor.permute({0, 3, 1, 2}), input.quarter_turns, backdrop_ ? kRippleCells : 0);
+  const Plane look = working->look(generator_input(input, cell), input.quarter_turns);
   const auto upsampled = [&](LookChannel channel) {
-    return Upsampled({look[0][channel].const_data_ptr<float>(), grid.width, grid.height, grid.width}, cell,
-                     size.width);
+    return Upsampled(look.view().part({0, channel * grid.height, grid.width, (channel + 1) * grid.height}),
+                     cell, size.width);
   };
   const Upsampled gain = upsampled(kGain);
   const Upsampled background = upsampled(kBackground);

@@ -1,16 +1,17 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <mutex>
 
 #include "core/property.h"
 #include "core/sample.h"
 #include "render/closed_form.h"
+#include "render/look.h"
 #include "render/model.h"
 #include "render/restyle.h"
 
 namespace vein::render {
-
-class Generator;
 
 enum class LightingScope { sample, identity };
 
@@ -36,7 +37,7 @@ struct RenderSettings {
 class Renderer {
  public:
   // With no model it gives the closed-form image.
-  explicit Renderer(const std::optional<Model>& model);
+  explicit Renderer(std::optional<Model> model, Precision precision = Precision::half);
 
   // Throws unless the sample is a grown finger that is yet to be rendered.
   Frame render(Sample sample, const RenderSettings& settings) const;
@@ -45,9 +46,16 @@ class Renderer {
   Grey restyle(const ClosedForm& input, const Random& random, const Grey* backdrop = nullptr) const;
 
  private:
-  std::shared_ptr<const Generator> generator_;
+  // For where this thread works.
+  std::shared_ptr<const LookNetwork> network() const;
+  std::shared_ptr<const Grey> backdrop(Size size) const;
+
+  std::optional<Model> model_;
+  Precision precision_;
   GrainKernel grain_kernel_{};
-  std::shared_ptr<const Grey> backdrop_;
+  mutable std::mutex mutex_;  // guards what follows
+  mutable std::map<const Device*, std::shared_ptr<const LookNetwork>> networks_;
+  mutable std::shared_ptr<const Grey> backdrop_;
 };
 
 // The generator's input for a sample, with the same checks as Renderer::render.

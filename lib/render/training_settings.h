@@ -19,6 +19,7 @@ struct TrainingSettings {
   bool look_only = false;
   int save_every = 200;
   int threads = 0;
+  std::string device = "cpu";
 
   double rate_in_use() const {
     const double usual = size == Architecture::compact ? 8e-4 : 2e-4;
@@ -41,6 +42,7 @@ struct TrainingSettings {
         {"joint-weight", &joint_weight, {0, 1000}, "Weight of the joint loss (lambda 2)"},
         {"vein-weight", &vein_weight, {0, 1000}, "Weight of the vein loss (lambda 3)"},
         {"look-only", &look_only, {}, "Leave the scanner's framing and backdrop out of the model"},
+        {"device", &device, {}, "Where to train: cpu, cuda or cuda:N", Role::run},
         {"save-every", &save_every, {1, 1e8}, "Steps between checkpoints and sample sheets", Role::run},
         {"threads", &threads, {0, 1024}, "Threads; 0 takes all cores", Role::run},
     };

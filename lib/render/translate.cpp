@@ -38,7 +38,7 @@ at::Tensor photographed(const Generator& generator, const Translation& translati
     views.push_back(
         planes.emplace_back(make_image({kWindow.width + 2, kWindow.height + 2}, Noise(random.at(i)))).read());
   }
-  const at::Tensor white = stacked(views);
+  const at::Tensor white = stacked(views).to(clean.device());
   const at::Tensor kernel = generator.grain_kernel().flatten();
   at::Tensor noise = at::zeros_like(clean);
   for (int tap = 0; tap < 9; ++tap) {

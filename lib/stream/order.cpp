@@ -4,18 +4,20 @@
 
 namespace vein::stream {
 
-std::optional<Order> Playback::order(std::int64_t turn, std::int64_t frames, std::int64_t first_epoch) const {
+std::optional<Order> Playback::order(std::int64_t turn, std::int64_t frames, const std::string& family,
+                                     std::int64_t first_epoch) const {
   if (epochs != 0 && turn / frames >= epochs) return std::nullopt;
-  return in_pass(turn % frames, frames, first_epoch + turn / frames, shuffle);
+  return in_pass(turn % frames, frames, family, first_epoch + turn / frames, shuffle);
 }
 
-Order in_pass(std::int64_t place, std::int64_t frames, std::int64_t epoch, bool shuffle) {
-  return {shuffle ? permuted(place, frames, Random(epoch).at("frames")) : place, epoch};
+Order in_pass(std::int64_t place, std::int64_t frames, const std::string& family, std::int64_t epoch,
+              bool shuffle) {
+  return {shuffle ? permuted(place, frames, Random(epoch).at(family)) : place, epoch};
 }
 
 Order in_groups(std::int64_t group, int member, const Roster& roster, int samples, int spread,
                 std::int64_t epoch) {
-  const Random random = Random(epoch).at("groups");
+  const Random random = Random(epoch).at(roster.family()).at("groups");
   const std::int64_t pass = group / roster.fingers();
   std::int64_t place = group % roster.fingers();
   // Each pass shuffles the two halves of the epoch's order apart, so that a finger cannot come back soon.

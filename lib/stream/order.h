@@ -25,10 +25,16 @@ struct Playback {
   bool live = false;
   bool shuffle = false;
   int epochs = 1;
+  std::string device = "cpu";
 
   Properties properties() {
     return {
         {"is-live", &live, {}, "Keep to the frame rate like a camera, and drop frames when late", Role::run},
+        {"device",
+         &device,
+         {},
+         "Where the frames go, and later elements work on them: cpu, cuda or cuda:N",
+         Role::run},
         {"shuffle", &shuffle, {}, "Shuffle the samples across fingers, anew in each epoch", Role::run},
         {"epochs",
          &epochs,
@@ -38,11 +44,13 @@ struct Playback {
     };
   }
 
-  std::optional<Order> order(std::int64_t turn, std::int64_t frames, std::int64_t first_epoch) const;
+  std::optional<Order> order(std::int64_t turn, std::int64_t frames, const std::string& family,
+                             std::int64_t first_epoch) const;
 };
 
-// The order at `place` of one pass through all frames.
-Order in_pass(std::int64_t place, std::int64_t frames, std::int64_t epoch, bool shuffle);
+// The order at `place` of one pass through all frames. Each family of fingers has shuffles of its own.
+Order in_pass(std::int64_t place, std::int64_t frames, const std::string& family, std::int64_t epoch,
+              bool shuffle);
 
 // The same for passes through the fingers in groups of `samples` frames: the frame `member` of a `group`. No
 // finger comes twice among `spread` groups in a row, if there are that many fingers.

@@ -76,8 +76,8 @@ Plan::Draw Plan::draw(std::size_t input, std::int64_t count, std::int64_t epoch)
   const Order order =
       ordering_.samples > 0
           ? in_groups(count / group_, static_cast<int>(count % group_), all, group_, spread(input), epoch)
-          : in_pass(count % all.frames(), all.frames(), epoch + count / all.frames() * kEpochsPerRound,
-                    ordering_.shuffle);
+          : in_pass(count % all.frames(), all.frames(), all.family(),
+                    epoch + count / all.frames() * kEpochsPerRound, ordering_.shuffle);
   const int family = inputs_[input].variants + 1;
   return {{order.frame / family, order.epoch}, static_cast<int>(order.frame % family)};
 }

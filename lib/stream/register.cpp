@@ -30,7 +30,8 @@ void Register::seat(std::size_t input, Sample& sample) {
                             by_name ? sample.finger : ""};
     label = strangers_.try_emplace(finger, classes_.count() + std::ssize(strangers_)).first->second;
   }
-  // A virtual sample follows its original, whose index it shares, unless a shuffle has parted them.
+  // A virtual sample that was made on the way follows its original, and shares its index. One from a file may
+  // come alone.
   if (sample.key.variant == 0 || sample.variants == 0) from.last_index = originals_[label]++;
   sample.seat = {label, all_listed_ ? classes_.count() : 0, turns_++, from.last_index};
 }

@@ -2,8 +2,18 @@
 
 #include <algorithm>
 #include <map>
+#include <nlohmann/json.hpp>
+
+#include "core/checksum.h"
+#include "topology/growth.h"
 
 namespace vein::stream {
+
+Roster Roster::grown_from(std::uint64_t seed, const nlohmann::json& source) {
+  nlohmann::json growth = settings_of(topology::Growth().properties());
+  for (const auto& [name, value] : growth.items()) value = source.contains(name) ? source[name] : value;
+  return Roster(std::to_string(seed) + " grown " + std::to_string(checksum(growth.dump())));
+}
 
 void Roster::add(std::int64_t identity, std::int64_t count, std::int64_t samples) {
   Run* const last = runs_.empty() ? nullptr : &runs_.back();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,8 @@ class Roster {
 
   Roster() = default;
   explicit Roster(std::string family) : family_(std::move(family)) {}
-  static Roster grown_from(std::uint64_t seed) { return Roster("seed " + std::to_string(seed)); }
+  // `source` has settings of veintopologysrc. Growth that it does not name is the default.
+  static Roster grown_from(std::uint64_t seed, const nlohmann::json& source);
 
   // Identities come in rising order.
   void add(std::int64_t identity, std::int64_t count, std::int64_t samples);

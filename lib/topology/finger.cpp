@@ -27,13 +27,12 @@ Affine Camera::placement(const Anatomy& anatomy, Size size) const {
                            static_cast<float>(centre_y * (size.height - 1))}));
 }
 
-Frame show(std::shared_ptr<const Finger> finger, const Camera& camera, const Key& key, Size size) {
+Frame at_rest(std::shared_ptr<const Finger> finger, const Camera& camera, const Key& key, Size size) {
   const Warp placement(camera.placement(finger->anatomy, size));
   Sample sample;
   sample.key = key;
   sample.origin = Origin::synthetic;
-  return draw_frame(std::move(sample), std::make_shared<PosedFinger>(std::move(finger), placement, 0.0),
-                    size);
+  return frame_of(std::move(sample), std::make_shared<PosedFinger>(std::move(finger), placement, 0.0), size);
 }
 
 }  // namespace vein::topology

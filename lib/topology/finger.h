@@ -45,7 +45,12 @@ struct Camera {
   Affine placement(const Anatomy& anatomy, Size size) const;
 };
 
-// The sample `key` of `finger` at rest, as maps.
-Frame show(std::shared_ptr<const Finger> finger, const Camera& camera, const Key& key, Size size);
+// The sample `key` of `finger` at rest, undrawn.
+Frame at_rest(std::shared_ptr<const Finger> finger, const Camera& camera, const Key& key, Size size);
+
+// The same, as maps.
+inline Frame show(std::shared_ptr<const Finger> finger, const Camera& camera, const Key& key, Size size) {
+  return drawn(at_rest(std::move(finger), camera, key, size));
+}
 
 }  // namespace vein::topology

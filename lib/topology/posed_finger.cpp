@@ -3,25 +3,12 @@
 #include "core/grid.h"
 #include "core/pixel_loop.h"
 #include "topology/raster.h"
+#include "topology/rules.h"
 
 namespace vein::topology {
 namespace {
 
 constexpr float kCellsPerLength = 144;
-
-struct Survey {
-  Anatomy anatomy;
-  float pixels_per_length;
-  PlaneView x, y;
-  View<float> across, radial, inside;
-
-  VEIN_HOST_DEVICE void operator()(int i, int j) const {
-    const Place place = anatomy.place({x(i, j), y(i, j)});
-    across(i, j) = place.across;
-    radial(i, j) = place.radial;
-    inside(i, j) = place.inside * pixels_per_length;
-  }
-};
 
 }  // namespace
 
@@ -61,7 +48,7 @@ Surface PosedFinger::surface(Size size) const {
   const int cell = std::max(1, static_cast<int>(std::lround(pixels_per_length() / kCellsPerLength)));
   const Size grid = grid_size(size, cell);
   Places places = placement_.then(grid_to_frame(cell).inverse()).backward({0, 0, grid.width, grid.height});
-  Surface surface{cell, std::move(places.x), Plane(grid), Plane(grid), Plane(grid)};
+  Surface surface{cell, std::move(places.x), Plane::here(grid), Plane::here(grid), Plane::here(grid)};
   for_each_pixel(surface.along.view().all(),
                  Survey{anatomy(), pixels_per_length(), surface.along.view(), places.y.view(),
                         surface.across.view(), surface.radial.view(), surface.inside.view()});

@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-type _Settings = Sequence[tuple[str, str, str]]
+_Settings = Sequence[tuple[str, str, str]]
 
 version: str
 
@@ -16,6 +16,11 @@ def virtual_samples(
 ) -> list[NDArray[np.uint8]]: ...
 def recipe(paper: bool, model: str, framing: str, size: tuple[int, int], /) -> list[tuple[str, str, str]]: ...
 def generate(settings: _Settings, threads: int, /) -> int: ...
+def device_counts(name: str, /) -> tuple[int, int, int, int]: ...
+
+class DeviceArray:
+    def __dlpack__(self, stream: int | None = None, **others: object) -> object: ...
+    def __dlpack_device__(self) -> tuple[int, int]: ...
 
 class Feed:
     def __init__(

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import dask.config
 from dask.utils import parse_timedelta
-from distributed import Client, KilledWorker, Security, as_completed
+from distributed import Client, KilledWorker, Security, as_completed, get_worker
 from distributed.comm.core import connect as open_comm
 
 from . import _native
@@ -39,6 +39,14 @@ class Job:
 
     def work(self, identities: range) -> int:
         """The same on a worker. The manifest refuses one whose model or settings differ."""
+        try:
+            return self._checked_write(identities)
+        except _native.VeinError as error:
+            raise _native.VeinError(
+                f"the worker at {get_worker().address} is refused or has failed: {error}"
+            ) from None
+
+    def _checked_write(self, identities: range) -> int:
         if _native.version != self.version:
             raise _native.VeinError(f"it has gst-vein {_native.version}, not {self.version}")
         if not (self.folder / "manifest.json").exists():
@@ -84,13 +92,12 @@ def connect(address: str) -> Client:
 def check_workers(client: Client, job: Job, done: range) -> None:
     """Has every worker go over identities that are finished. One that joins later is checked by its tasks."""
     # Each task goes to its own worker if that is still there.
-    checks = {
-        worker: client.submit(job.work, done, workers=[worker], allow_other_workers=True, pure=False)
-        for worker in client.nthreads()
-    }
-    for worker, check in checks.items():
-        if error := check.exception():
-            raise _native.VeinError(f"the worker at {worker} is refused: {error}")
+    client.gather(
+        [
+            client.submit(job.work, done, workers=[worker], allow_other_workers=True, pure=False)
+            for worker in client.nthreads()
+        ]
+    )
 
 
 def generate(client: Client, job: Job, identities: range, samples: int, shard_size: int) -> int:
@@ -119,9 +126,7 @@ def main(text: str) -> None:
     start = time.monotonic()
     try:
         with connect(given["scheduler"]) as client:
-            written = generate(
-                client, job, identities, given["samples"], given["shard-size"] if given["format"] else 1
-            )
+            written = generate(client, job, identities, given["samples"], given["shard-size"])
     except KeyboardInterrupt:
         print("vein: stopped. Run the same command again to go on", file=sys.stderr)
         sys.exit(128 + signal.SIGINT)

@@ -7,7 +7,9 @@ import numpy as np
 import torch
 import torch.distributed
 from torch.utils.data import IterableDataset, get_worker_info
+from torch.utils.dlpack import from_dlpack
 
+from ._native import DeviceArray
 from .stream import Sample, VeinStream
 
 
@@ -32,7 +34,10 @@ class VeinDataset(VeinStream, IterableDataset[Sample]):
         return get_worker_info() is not None
 
     def _convert(self, sample: Sample) -> Sample:
-        return {
-            name: torch.from_numpy(one) if isinstance(one, np.ndarray) else one
-            for name, one in sample.items()
-        }
+        return {name: _as_tensor(one) for name, one in sample.items()}
+
+
+def _as_tensor(value: object) -> object:
+    if isinstance(value, np.ndarray):
+        return torch.from_numpy(value)
+    return from_dlpack(value) if isinstance(value, DeviceArray) else value

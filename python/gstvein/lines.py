@@ -3,19 +3,20 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Integral
 from pathlib import Path
 from typing import Literal
 
 from . import _native
 
-type Settings = list[tuple[str, str, str]]
-type Line = tuple[str, Settings]
+Settings = list[tuple[str, str, str]]
+Line = tuple[str, Settings]
 
 _SYNTHETIC = "veintopologysrc ! capsfilter name=frame ! icdgperturb ! raganrender ! icdgperturb"
 _ROI = " ! veinroi ! capsfilter name=roi"
 # The finger is found in the capture as it is, and its ROI is then moved about as far as a detector errs.
 _REAL_ROI = (
-    " ! veinroi name=cut ! capsfilter name=roi"
+    " ! veinroi name=cut ! capsfilter name=roi ! veinupload"
     " ! icdgperturb name=realperturb stage=both max-rotation=2 max-scale=0.05 max-shift-y=0.02"
 )
 _REAL_ELEMENTS = ("veinfilesrc", "realperturb")
@@ -28,6 +29,15 @@ def _text(value: object) -> str:
 def _absolute(path: str | os.PathLike[str]) -> str:
     """A worker may start after the program has changed its folder."""
     return str(Path(path).absolute())
+
+
+def check_pair(name: str, pair: tuple[int, int] | None, low: int, high: int) -> None:
+    numbers = pair if isinstance(pair, tuple | list) else ()
+    if pair is not None and [isinstance(one, Integral) and low <= one <= high for one in numbers] != [
+        True,
+        True,
+    ]:
+        raise ValueError(f"{name}={pair!r} is not a pair of whole numbers from {low} to {high}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,10 +57,13 @@ class Recipe:
     real: str | os.PathLike[str] | None = None
     real_share: float | None = None
     perturb_real: bool = True
+    device: str = "cpu"
     pipeline: str | None = None
     settings: Mapping[str, object] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        check_pair("frame_size", self.frame_size, 16, 8192)
+        check_pair("roi_size", self.roi_size, 1, 8192)
         if self.real_share is not None and not 0 <= self.real_share <= 1:
             raise ValueError(f"real_share={self.real_share} is not a share from 0 to 1")
         if (self.real is None and self.real_share) or (self.real is not None and self.real_share is None):
@@ -108,21 +121,25 @@ class Recipe:
             for element, name, value in made
             if self.roi or element != "veinroi"
         ]
-        for name in ("identities", "samples", "first_identity", "seed"):
+        for name in ("identities", "samples", "first_identity", "seed", "device"):
             settings.append(("veintopologysrc", name.replace("_", "-"), _text(getattr(self, name))))
         settings += [one for one in self._given() if self.real is None or one[0] not in _REAL_ELEMENTS]
         return _SYNTHETIC + (_ROI if self.roi else ""), settings + self._roi_caps()
 
     def _real(self, folder: str | os.PathLike[str], frame_caps: str) -> Line:
-        settings = [("veinfilesrc", "location", _absolute(folder)), *self._roi_caps()]
+        settings = [
+            ("veinfilesrc", "location", _absolute(folder)),
+            ("veinupload", "device", self.device),
+            *self._roi_caps(),
+        ]
         settings += [one for one in self._given() if one[0] in (*_REAL_ELEMENTS, "veinroi")]
         if self.perturb_real:
             settings.insert(0, ("realperturb", "seed", _text(self.seed)))
         if not self.roi:
             line = "veinfilesrc" + (" ! icdgperturb name=realperturb stage=both" if self.perturb_real else "")
             size = ("frame", "caps", frame_caps + ",pixel-aspect-ratio=1/1")
-            return line + " ! videoscale ! capsfilter name=frame", [*settings, size]
+            return line + " ! videoscale ! capsfilter name=frame ! veinupload", [*settings, size]
         if not self.perturb_real:
-            return "veinfilesrc" + _ROI, settings
+            return f"veinfilesrc{_ROI} ! veinupload", settings
         again = [("again", *self._roi_caps()[0][1:]), ("cut", "normalise", "none")]
         return f"veinfilesrc{_REAL_ROI} ! veinroi ! capsfilter name=again", settings + again

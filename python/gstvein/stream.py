@@ -3,6 +3,7 @@
 import atexit
 import operator
 import os
+import re
 import threading
 import warnings
 import weakref
@@ -12,10 +13,10 @@ from functools import cached_property
 from typing import Any, Literal
 
 from . import _native
-from .lines import Recipe
+from .lines import Recipe, check_pair
 from .shared import Shared
 
-type Sample = dict[str, Any]
+Sample = dict[str, Any]
 
 _STATE_FORMAT = "gst-vein-loader"
 _STATE_VERSION = 1
@@ -125,6 +126,7 @@ class VeinStream:
         real: str | os.PathLike[str] | None = None,
         real_share: float | None = None,
         perturb_real: bool = Recipe.perturb_real,
+        device: object = Recipe.device,
         pipeline: str | None = None,
         settings: Mapping[str, object] | None = None,
         masks: bool = False,
@@ -135,10 +137,9 @@ class VeinStream:
         world_size: int | None = None,
         threads: int | None = None,
     ) -> None:
-        if pk is not None and (len(pk) != 2 or not all(1 <= count <= 2**20 for count in pk) or not shuffle):
-            raise ValueError(
-                f"pk={pk} is not valid: give the identities in a batch and the samples of each, and shuffle"
-            )
+        check_pair("pk", pk, 1, 2**20)
+        if pk is not None and not shuffle:
+            raise ValueError("batches of identities are always shuffled: give pk or shuffle=False")
         if (rank is None) != (world_size is None) or not 0 <= (rank or 0) < (
             1 if world_size is None else world_size
         ):
@@ -157,6 +158,7 @@ class VeinStream:
             real=real,
             real_share=real_share,
             perturb_real=perturb_real,
+            device=str(device),
             pipeline=pipeline,
             settings=settings or {},
         )
@@ -172,10 +174,16 @@ class VeinStream:
         self._labels = (masks, landmarks)
         self._stated_ranks = None if rank is None or world_size is None else (rank, world_size)
         self._threads = threads
+        self._on_gpu = recipe.device != "cpu"
         self._shared = Shared()
         self._progress: _Progress | None = None
         self._resumed: _Progress | None = None
         self._waiting: _Pass | None = None
+        self._own_sources = pipeline is None or bool(re.search(r"vein(topology|file)src", pipeline))
+        if pipeline is None and not self._feed.planned:
+            raise ValueError(
+                "a data set plays its sources itself: settings cannot make them live, endless or short"
+            )
         self._lane(0, 1)
 
     @cached_property
@@ -257,8 +265,8 @@ class VeinStream:
                 "the state was saved in mid-epoch with a world size of "
                 f"{state['ranks']}, not {self._ranks()[1]}"
             )
-        # A loader hands on its state only when the next pass starts, and a later epoch may be set by then.
-        if resumed.epoch >= self.epoch or resumed.position < len(self._lane(resumed.worker, resumed.workers)):
+        # A loader hands on its state only when the next pass starts, and a later epoch may be waiting by then.
+        if resumed.epoch >= self.epoch or self._shared.fields.begun:
             self.set_epoch(resumed.epoch)
         self._resumed = resumed
 
@@ -273,6 +281,15 @@ class VeinStream:
             raise _native.VeinError(
                 "this pipeline is read as it comes, so each worker would "
                 "get the same samples: use num_workers=0"
+            )
+        if not self._feed.planned and self._own_sources and self._ranks()[1] > 1:
+            raise _native.VeinError(
+                "this pipeline is read as it comes, so ranks cannot split it. "
+                "If each has a line of its own, give rank=0 and world_size=1"
+            )
+        if self._on_gpu and self._in_worker():
+            raise _native.VeinError(
+                "a GPU's samples are made by threads of the trainer's process: use num_workers=0"
             )
         lane = self._lane(progress.worker, progress.workers)
         shared, in_worker = self._shared.fields, self._in_worker()

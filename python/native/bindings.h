@@ -20,6 +20,13 @@ using Array = nb::ndarray<nb::numpy, std::uint8_t>;
 Array as_array(GreyView pixels, std::optional<int> planes, std::shared_ptr<const void> owner);
 Array as_array(Grey picture, std::optional<int> planes);
 
+// The same in GPU memory.
+struct DeviceArray {
+  std::shared_ptr<const Grey> pixels;
+  int planes;
+};
+
+void bind_device_array(nb::module_& module);
 void bind_arrays(nb::module_& module);
 void bind_streams(nb::module_& module);
 

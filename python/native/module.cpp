@@ -9,5 +9,6 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   // An error that a worker raised is found again under this name.
   error.attr("__module__") = "gstvein";
   vein::python::bind_arrays(module);
+  vein::python::bind_device_array(module);
   vein::python::bind_streams(module);
 }

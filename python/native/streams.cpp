@@ -1,9 +1,11 @@
 // Pipelines. The interpreter's lock is let go whenever one runs.
 
+#include <deque>
 #include "app/feed.h"
 #include "app/recipe.h"
 #include "bindings.h"
 #include "core/json_file.h"
+#include "core/pixel_loop.h"
 
 namespace vein::python {
 namespace {
@@ -72,6 +74,7 @@ class Reading {
   Reading(const app::Feed& feed, std::pair<std::int64_t, std::int64_t> lane, std::int64_t epoch, int threads,
           bool masks, bool landmarks)
       : cursor_(std::in_place, feed, stream::Lane{lane.first, lane.second}, epoch, threads),
+        planned_(feed.plan() != nullptr),
         masks_(masks),
         landmarks_(landmarks) {}
 
@@ -79,30 +82,26 @@ class Reading {
   Reading& operator=(const Reading&) = delete;
   ~Reading() = default;
 
-  void close() { cursor_.reset(); }
+  void close() {
+    cursor_.reset();
+    ready_.clear();
+  }
 
   std::optional<nb::dict> next() {
-    std::optional<app::Cursor::Item> item;
-    gst::Arrival::Pixels pixels;
-    Grey masks;
-    {
-      const nb::gil_scoped_release others;
-      item = cursor_.value().next({check_signals, warn});
-      if (!item) return std::nullopt;
-      pixels = item->arrival.pixels();
-      const Size size = pixels.view.size();
-      if (masks_)
-        masks = item->sample.labels ? stacked_masks(item->sample.labels->maps())
-                                    : Grey({size.width, 3 * size.height}, 0);
-    }
-    const Sample& sample = item->sample;
+    if (ready_.empty()) read_ahead();
+    if (ready_.empty()) return std::nullopt;
+    Ready one = std::move(ready_.front());
+    ready_.pop_front();
+    const Sample& sample = one.sample;
     nb::dict fields;
-    fields["image"] = as_array(pixels.view, 1, std::move(pixels.owner));
+    fields["image"] = one.on_device.device() != nullptr
+                          ? exported(std::move(one.on_device), 1)
+                          : nb::cast(as_array(one.on_host.view, 1, std::move(one.on_host.owner)));
     fields["label"] = sample.seat.label;
     fields["identity"] = sample.key.identity;
     fields["index"] = sample.key.index;
     fields["synthetic"] = sample.origin == Origin::synthetic;
-    if (masks_) fields["masks"] = as_array(std::move(masks), 3);
+    if (masks_) fields["masks"] = exported(std::move(one.masks), 3);
     if (landmarks_) {
       fields["landmarks"] = points_of(sample.labels ? sample.labels->landmarks().in_order() : Quad{});
       fields["roi"] = points_of(sample.labels ? sample.labels->roi() : Quad{});
@@ -115,7 +114,43 @@ class Reading {
   std::int64_t classes() const { return classes_; }
 
  private:
+  struct Ready {
+    Sample sample;
+    gst::Arrival::Pixels on_host;
+    Grey on_device;
+    Grey masks;
+  };
+
+  static nb::object exported(Grey pixels, int planes) {
+    if (pixels.device() == nullptr) return nb::cast(as_array(std::move(pixels), planes));
+    return nb::cast(DeviceArray{std::make_shared<const Grey>(std::move(pixels)), planes});
+  }
+
+  // A GPU's work is launched when its first result is taken, so a plan's samples are gathered before that.
+  void read_ahead() {
+    constexpr std::size_t kGathered = 256;
+    const nb::gil_scoped_release others;
+    while (std::optional<app::Cursor::Item> item = cursor_.value().next({check_signals, warn})) {
+      Device* const device = item->arrival.device();
+      const OnDevice scope(device);
+      Ready one{std::move(item->sample)};
+      if (device != nullptr) {
+        one.on_device = item->arrival.frame().picture;
+      } else {
+        one.on_host = item->arrival.pixels();
+      }
+      const auto [width, height] = item->arrival.size();
+      if (masks_)
+        one.masks = one.sample.labels ? stacked_masks(one.sample.labels->maps())
+                                      : make_image({width, 3 * height}, Constant<std::uint8_t>{0});
+      ready_.push_back(std::move(one));
+      if (device == nullptr || !planned_ || ready_.size() == kGathered) return;
+    }
+  }
+
   std::optional<app::Cursor> cursor_;
+  bool planned_;
+  std::deque<Ready> ready_;
   bool masks_;
   bool landmarks_;
   std::int64_t classes_ = 0;

@@ -39,6 +39,11 @@ constexpr Size kFirstSize{192, 96};
 constexpr Size kSecondSize{170, 90};
 constexpr GstClockTime kSampleTime = 10 * GST_MSECOND;
 
+// The suite runs a second time with the frames on a GPU.
+std::string tested_device() {
+  return std::getenv("VEIN_TEST_DEVICE") != nullptr ? std::getenv("VEIN_TEST_DEVICE") : "cpu";
+}
+
 struct Profile {
   std::string properties;
   bool from_files = false;  // the stream starts with veinfilesrc
@@ -51,6 +56,8 @@ struct Profile {
 Profile profile_of(const std::string& element) {
   const std::map<std::string, Profile> unusual{
       {"siftflowaugment", {.properties = "samples=1", .frames_out = 2}},
+      {"raganrender", {.properties = "precision=host"}},
+      {"veinupload", {.properties = "device=" + tested_device()}},
       {"veinfilesrc", {.from_files = true}},
       {"veinroi", {.properties = "normalise=none", .needs_images = true, .own_size = Size{300, 100}}},
       {"veinselect", {.properties = "leave-time=0 max-blur=100", .from_files = true, .frames_in = 4}}};
@@ -116,7 +123,8 @@ class Contract : public ::testing::TestWithParam<std::string> {
     const std::string it = fmt::format("{} name=it threads={} {} {}", GetParam(), options.threads,
                                        required_properties(), options.element);
     const std::string maker = profile_.from_files ? "veinfilesrc" : "veintopologysrc";
-    std::string source = fmt::format("{} {}", is_source() ? it : maker + " threads=1", options.source);
+    std::string source = fmt::format("{} device={} {}", is_source() ? it : maker + " threads=1",
+                                     tested_device(), options.source);
     if (profile_.from_files) {
       source += fmt::format(
           " location={} hold={} pause=1 ! video/x-raw,framerate={}/1",
@@ -128,7 +136,7 @@ class Contract : public ::testing::TestWithParam<std::string> {
           "caps=video/x-raw,width={},height={},framerate=100/1",
           options.identities, options.size.width, options.size.height);
     }
-    if (profile_.needs_images) source += " ! raganrender threads=1";
+    if (profile_.needs_images) source += " ! raganrender threads=1 precision=host";
     if (is_source()) return source + kOut;
     return source +
            (is_sink() ? " ! tee name=t ! queue ! " + it + " t. ! queue max-size-buffers=1" : " ! " + it) +
@@ -322,9 +330,10 @@ INSTANTIATE_TEST_SUITE_P(Elements, Contract, ::testing::ValuesIn(our_elements())
                          [](const auto& instance) { return instance.param; });
 
 TEST(Registry, HoldsEveryElement) {
-  EXPECT_EQ(our_elements(), (std::vector<std::string>{"icdgperturb", "raganrender", "siftflowaugment",
-                                                      "veinfilesrc", "veinmix", "veinoverlay", "veinroi",
-                                                      "veinselect", "veinsink", "veintopologysrc"}));
+  EXPECT_EQ(our_elements(),
+            (std::vector<std::string>{"icdgperturb", "raganrender", "siftflowaugment", "veindownload",
+                                      "veinfilesrc", "veinmix", "veinoverlay", "veinroi", "veinselect",
+                                      "veinsink", "veintopologysrc", "veinupload"}));
 }
 
 }  // namespace

@@ -50,6 +50,16 @@ TEST(Mix, ARepeatedInputGivesNewSamplesUnderNewNames) {
   EXPECT_EQ(draws.size(), 18);
 }
 
+TEST(Mix, ARepeatedMixGivesNewSamplesToo) {
+  const Launch launch(
+      "veinmix name=outer on-end=stop,repeat" + kOut +
+      " veintopologysrc seed=2 identities=9 samples=1 ! outer.sink_0 veinmix name=mix ! outer.sink_1" +
+      input("identities=1") + input("seed=1 identities=1"));
+  std::set<std::uint64_t> draws;
+  for (const Output& output : launch.collect()) draws.insert(output.frame.sample.random(0).bits());
+  EXPECT_EQ(draws.size(), 18);
+}
+
 TEST(Mix, InputsOfDifferentSizesComeOutAlikeAfterVeinroi) {
   const std::string line =
       " veintopologysrc identities=2 samples=1 ! video/x-raw,width={},height={} ! raganrender model=none ! "

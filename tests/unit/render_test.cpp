@@ -153,5 +153,23 @@ TEST(Losses, ShapeIsMetOnADarkOrABrightBackgroundAndNotByABlankPicture) {
   EXPECT_NEAR(shape_loss(halves(0.4F, 0.4F), halves(1, 0)).item<double>(), 0.25, 0.01);
 }
 
+TEST(Renderer, LayersInHalfPrecisionChangeTheLookByLessThanAGreyLevel) {
+  const Model model = load_model("default");
+  const ClosedForm input = closed_form_of(test::grown_frame(1, 0, {300, 150}).sample, {});
+  const Plane image = cell_means(input.image.view(), input.cell);
+  const Plane finger = cell_means(input.finger.view(), input.cell);
+  const auto look = [&](Precision precision) {
+    const auto channel = [&](int x, int y) {
+      return std::array{&image, &finger, &input.joints}.at(x % 3)->read()(x / 3, y);
+    };
+    return LookNetwork(model, nullptr, precision)
+        .look(make_image({3 * image.width(), image.height()}, channel), 0);
+  };
+  const double stops = test::largest_difference(look(Precision::half), look(Precision::single));
+  std::cout << "half precision moves white by " << 255 * (std::exp2(stops) - 1) << " grey levels at most\n";
+  EXPECT_GT(stops, 0);
+  EXPECT_LT(255 * (std::exp2(stops) - 1), 1);
+}
+
 }  // namespace
 }  // namespace vein::test

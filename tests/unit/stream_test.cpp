@@ -38,7 +38,7 @@ TEST(Shuffling, NeighboursShowOneFingerAsOftenAsChanceHasIt) {
   // 100 fingers of 100 samples: 9,999 pairs, each with a chance of 99 in 9,999.
   int together = 0;
   for (int i = 1; i < 10000; ++i)
-    together += in_pass(i, 10000, 0, true).frame / 100 == in_pass(i - 1, 10000, 0, true).frame / 100;
+    together += in_pass(i, 10000, "", 0, true).frame / 100 == in_pass(i - 1, 10000, "", 0, true).frame / 100;
   EXPECT_NEAR(together, 99, 35);
 }
 

@@ -1,0 +1,64 @@
+#include "cuda/batch.h"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+namespace vein::cuda {
+namespace {
+
+// The most blocks that a launch can have along z.
+constexpr std::size_t kMostJobs = 65535;
+// Of a network's input in one call. Its layers need up to a hundred times as much.
+constexpr std::size_t kMostFloats = std::size_t{5} << 20U;
+
+struct Reader {
+  const Track* track;
+  std::size_t next = 0;
+
+  std::size_t left() const { return track->commands.size() - next; }
+  const Command& command() const { return track->commands[next]; }
+  const BatchCall& call() const { return track->calls[command().place]; }
+};
+
+bool go_together(const Reader& a, const Reader& b) {
+  if (a.command().kernel != Command::kCall || b.command().kernel != Command::kCall)
+    return a.command().kernel == b.command().kernel;
+  return a.call().function == b.call().function && a.call().size == b.call().size &&
+         a.call().variant == b.call().variant;
+}
+
+}  // namespace
+
+void Track::add(int kernel, Rect area, std::span<const std::byte> rule, std::span<const std::byte> more) {
+  constexpr std::size_t kAlignment = 16;
+  if (area.right <= area.left || area.bottom <= area.top) return;
+  commands.push_back({kernel, area, bytes.size()});
+  bytes.insert(bytes.end(), rule.begin(), rule.end());
+  bytes.insert(bytes.end(), more.begin(), more.end());
+  bytes.resize((bytes.size() + kAlignment - 1) / kAlignment * kAlignment);
+}
+
+// Samples differ in the operators that they have drawn. The track with the most left to do leads, and all
+// that wait for the same kernel go with it.
+std::vector<Group> grouped(const std::vector<Track>& tracks) {
+  std::map<int, std::vector<Reader>> levels;
+  for (const Track& track : tracks) levels[track.level].push_back({&track});
+  std::vector<Group> groups;
+  for (auto& [level, readers] : levels) {
+    for (Reader leader; (leader = std::ranges::max(readers, {}, &Reader::left)).left() > 0;) {
+      const bool call = leader.command().kernel == Command::kCall;
+      const std::size_t most =
+          call ? std::max<std::size_t>(std::bit_floor(kMostFloats / leader.call().in.size()), 1) : kMostJobs;
+      Group& group = groups.emplace_back();
+      for (Reader& reader : readers) {
+        if (group.size() == most || reader.left() == 0 || !go_together(reader, leader)) continue;
+        group.emplace_back(reader.track, &reader.command());
+        ++reader.next;
+      }
+    }
+  }
+  return groups;
+}
+
+}  // namespace vein::cuda

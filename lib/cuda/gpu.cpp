@@ -1,0 +1,231 @@
+// The Device of core/device.h. Each thread records on a track of its own, and whoever first needs a result
+// launches all tracks that have been committed.
+
+#include <unistd.h>
+
+#include "core/error.h"
+#include "cuda/copies.h"
+#include "cuda/launcher.h"
+
+namespace vein::cuda {
+namespace {
+
+// Recorded work holds all its intermediate images. It is launched unasked once they take this much.
+constexpr std::size_t kMostWaiting = std::size_t{3} << 29U;
+
+CUcontext primary_context(int number) {
+  int count = 0;
+  driver().count_devices(&count);
+  if (number >= count) {
+    throw Error(Error::Kind::settings, "there is no GPU number {}: the driver finds {}, numbered from 0",
+                number, count);
+  }
+  CUdevice device = 0;
+  driver().get_device(&device, number);
+  CUcontext context = nullptr;
+  driver().retain_context(&context, device);
+  return context;
+}
+
+CUstream new_stream() {
+  CUstream stream = nullptr;
+  driver().create_stream(&stream, CU_STREAM_NON_BLOCKING);
+  return stream;
+}
+
+class Gpu final : public Device {
+ public:
+  // Within the context.
+  Gpu(int number, CUcontext context)
+      : number_(number),
+        context_(context),
+        stream_(new_stream()),
+        pool_(*this, context, stream_),
+        launcher_(pool_, stream_) {}
+
+  int number() const override { return number_; }
+  void* context() const override { return context_; }
+  Counts counts() const override {
+    return {launcher_.launches, launcher_.jobs, downloads_, picture_uploads_, pool_.allocations()};
+  }
+
+  std::shared_ptr<DeviceBlock> allocate(std::size_t bytes) override {
+    std::shared_ptr<DeviceBlock> block;
+    try {
+      block = pool_.take(bytes);
+    } catch (const Error&) {
+      // Work that has been launched lets go of its blocks.
+      submit(std::scoped_lock(launching_));
+      block = pool_.take(bytes);
+    }
+    waiting_bytes_ += bytes;
+    return mine().track.written.emplace_back(std::move(block));
+  }
+
+  void use(const std::shared_ptr<DeviceBlock>& block) override {
+    Track& track = mine().track;
+    if (std::ranges::find(track.written, block) != track.written.end()) return;
+    track.level = std::max(track.level, block->level + 1);
+    track.read.push_back(block);
+  }
+
+  void upload(const DeviceBlock& to, std::span<const std::byte> bytes, bool picture) override {
+    const Copy copy{nullptr, reinterpret_cast<std::uint32_t*>(to.data), (std::ssize(bytes) + 3) / 4};
+    mine().track.add(kernel_of(typeid(Copy)), area_of_words(copy.words), std::as_bytes(std::span(&copy, 1)),
+                     bytes);
+    picture_uploads_ += picture ? 1 : 0;
+  }
+
+  void run(const std::type_info& type, Rect area, std::span<const std::byte> body) override {
+    mine().track.add(kernel_of(type), area, body);
+  }
+
+  void call(BatchCall call) override {
+    Track& track = mine().track;
+    track.commands.push_back({Command::kCall, {}, track.calls.size()});
+    track.calls.push_back(std::move(call));
+  }
+
+  void import(const DeviceBlock& to, int to_stride, const void* from, int from_stride, Size bytes) override {
+    const InContext context(context_);
+    CUDA_MEMCPY2D rows{};
+    rows.srcMemoryType = rows.dstMemoryType = CU_MEMORYTYPE_DEVICE;
+    rows.srcDevice = address_of(from);
+    rows.srcPitch = from_stride;
+    rows.dstDevice = address_of(to.data);
+    rows.dstPitch = to_stride;
+    rows.WidthInBytes = bytes.width;
+    rows.Height = bytes.height;
+    driver().copy_rows(&rows, stream_);
+    driver().wait_for_stream(stream_);
+  }
+
+  // The thread goes on with the same blocks, one level later.
+  void commit() override {
+    Track& track = mine().track;
+    if (track.commands.empty()) return;
+    Track rest{.level = track.level + 1, .written = track.written, .read = track.read};
+    const std::scoped_lock lock(queueing_);
+    for (const std::shared_ptr<DeviceBlock>& block : track.written) {
+      block->level = track.level;
+      block->batch = batch_;
+    }
+    waiting_.push_back(std::exchange(track, std::move(rest)));
+  }
+
+  void download(std::span<std::byte> to, const DeviceBlock& from) override {
+    commit();
+    settle(from, std::scoped_lock(launching_));
+    const InContext context(context_);
+    driver().copy_down(to.data(), address_of(from.data), to.size(), stream_);
+    driver().wait_for_stream(stream_);
+    ++downloads_;
+  }
+
+  void lend(const DeviceBlock& block, void* stream) override {
+    commit();
+    const std::scoped_lock lock(launching_);
+    settle(block, lock);
+    const InContext context(context_);
+    launcher_.order(stream_, static_cast<CUstream>(stream));
+  }
+
+  void reclaim(void* stream) noexcept override try {
+    const std::scoped_lock lock(launching_);
+    const InContext context(context_);
+    launcher_.order(static_cast<CUstream>(stream), stream_);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the driver has shut down, or the next
+                                     // call fails too
+  }
+
+ private:
+  using Held = std::scoped_lock<std::mutex>;
+
+  struct Recorder {
+    Track track;
+    int scopes = 0;
+  };
+
+  Recorder& mine() {
+    thread_local std::map<const Gpu*, Recorder> recorders;
+    return recorders[this];
+  }
+
+  void enter() override {
+    if (mine().scopes == 0 && waiting_bytes_ > kMostWaiting) submit(Held(launching_));
+    ++mine().scopes;
+  }
+
+  void leave() noexcept override {
+    if (--mine().scopes > 0) return;
+    commit();
+    mine().track = {};
+  }
+
+  void settle(const DeviceBlock& block, const Held& launching) {
+    if (block.batch == batch_) submit(launching);
+    if (block.failed) std::rethrow_exception(failure_);
+  }
+
+  // What a batch that failed should have written, and all that is made from that, must never be handed out.
+  void submit(const Held& /*launching*/) {
+    std::unique_lock lock(queueing_);
+    std::vector<Track> tracks = std::exchange(waiting_, {});
+    ++batch_;
+    waiting_bytes_ = 0;
+    lock.unlock();
+    bool failed = false;
+    try {
+      const InContext context(context_);
+      launcher_.launch(tracks);
+    } catch (const std::exception&) {
+      failure_ = std::current_exception();
+      failed = true;
+    }
+    // They were committed in the order in which they depend on each other.
+    for (const Track& track : tracks) {
+      if (!failed && std::ranges::none_of(track.read, [](const auto& block) { return block->failed.load(); }))
+        continue;
+      for (const std::shared_ptr<DeviceBlock>& block : track.written) block->failed = true;
+    }
+    if (failed) std::rethrow_exception(failure_);
+  }
+
+  int number_;
+  CUcontext context_;
+  CUstream stream_;
+  Pool pool_;
+  std::atomic<std::uint64_t> downloads_ = 0;
+  std::atomic<std::uint64_t> picture_uploads_ = 0;
+  std::atomic<std::size_t> waiting_bytes_ = 0;
+
+  std::mutex launching_;  // guards the next two; it is taken before `queueing_`
+  Launcher launcher_;
+  std::exception_ptr failure_;
+
+  std::mutex queueing_;  // guards `waiting_`; `batch_` changes under both locks
+  std::vector<Track> waiting_;
+  std::uint64_t batch_ = 1;
+};
+
+}  // namespace
+
+extern "C" Device* vein_open_cuda(int number) {
+  static std::mutex mutex;
+  static auto& open = *new std::map<int, std::unique_ptr<Gpu>>;  // frames may outlive everything else
+  static const pid_t opener = ::getpid();
+  if (opener != ::getpid()) {
+    throw Error(Error::Kind::settings,
+                "CUDA does not work in a process that was forked after using it: spawn the process instead");
+  }
+  const std::scoped_lock lock(mutex);
+  std::unique_ptr<Gpu>& gpu = open[number];
+  if (!gpu) {
+    CUcontext context = primary_context(number);
+    const InContext within(context);
+    gpu = std::make_unique<Gpu>(number, context);
+  }
+  return gpu.get();
+}
+
+}  // namespace vein::cuda

@@ -1,0 +1,34 @@
+#include "cuda/host_kernels.h"
+
+#include "cuda/rules.h"
+
+namespace vein::test {
+namespace {
+
+template <class Rule>
+void run_block(const cuda::Job& job, int x, int y, int threads) {
+  if constexpr (cuda::InSteps<Rule>) {
+    const Rule& rule = *static_cast<const Rule*>(job.rule);
+    for (int step = 0; step < rule.steps(); ++step) {
+      for (int thread = threads - 1; thread >= 0; --thread) cuda::step_thread(rule, step, thread);
+    }
+  } else {
+    for (int thread = threads - 1; thread >= 0; --thread) cuda::pixel_thread<Rule>(job, x, y, thread);
+  }
+}
+
+}  // namespace
+
+int kernel_count() { return cuda::kKernels; }
+
+void run_on_host(int kernel, std::array<unsigned, 3> blocks, unsigned threads, const cuda::Job* jobs) {
+  void (*run)(const cuda::Job&, int, int, int) = nullptr;
+  cuda::for_each_kernel([&](auto number) {
+    if (number == kernel) run = run_block<cuda::Rule<number>>;
+  });
+  const auto [across, down, deep] = blocks;
+  for (unsigned i = across * down * deep; i-- > 0;)
+    run(jobs[i / across / down], i % across, i / across % down, threads);
+}
+
+}  // namespace vein::test
