@@ -37,8 +37,6 @@ dependencies:
   - gtest
   - rapidcheck
   - pytest
-  - pytest-xdist
-  - hypothesis
   - pip
   - py-opencv=4.13
   - torchdata

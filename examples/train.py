@@ -37,10 +37,10 @@ class Classifier(nn.Module):
         return 16 * functional.normalize(features) @ functional.normalize(self.directions).T
 
 
-def train(name: str, features: nn.Module, data: VeinDataset, epochs: range, rate: float) -> None:
+def train(name: str, features: nn.Module, data: VeinDataset, epochs: range, rate: float, size: int) -> None:
     model = DistributedDataParallel(Classifier(features, data.num_classes))
     optimiser = torch.optim.AdamW(model.parameters(), rate)
-    loader = DataLoader(data, batch_size=64, num_workers=2, persistent_workers=True)
+    loader = DataLoader(data, batch_size=size, num_workers=2, persistent_workers=True)
     for epoch in epochs:
         data.set_epoch(epoch)
         totals = torch.zeros(3)
@@ -66,6 +66,7 @@ def main() -> None:
     parser.add_argument("--identities", type=int, default=10_000)
     parser.add_argument("--samples", type=int, default=50)
     parser.add_argument("--epochs", type=int, default=5)
+    parser.add_argument("--batch", type=int, default=64)
     given = parser.parse_args()
 
     distributed.init_process_group("gloo")
@@ -75,8 +76,8 @@ def main() -> None:
         identities=given.identities, samples=given.samples, seed=0, real=given.captures, real_share=0.25
     )
     features = backbone()
-    train("pretraining", features, synthetic, range(given.epochs), 1e-3)
-    train("fine-tuning", features, mixed, range(given.epochs, given.epochs + 1), 2e-4)
+    train("pretraining", features, synthetic, range(given.epochs), 1e-3, given.batch)
+    train("fine-tuning", features, mixed, range(given.epochs, given.epochs + 1), 2e-4, given.batch)
     if distributed.get_rank() == 0:
         torch.save(features.state_dict(), given.output)
     distributed.destroy_process_group()

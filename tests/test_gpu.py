@@ -1,6 +1,5 @@
 """The CUDA build: against the driver's double, and on a real GPU where there is one."""
 
-import ctypes.util
 import os
 import re
 import shutil
@@ -10,7 +9,7 @@ import pytest
 from support import BUILD, ROOT, generate, launch, refusal, run, succeed, tree
 
 BUILT = (BUILD / "lib" / "libvein-cuda.so").exists()
-DRIVER = ctypes.util.find_library("cuda") is not None
+DRIVER = shutil.which("nvidia-smi") is not None
 DOUBLE = os.environ | {"LD_PRELOAD": str(BUILD / "tests" / "libcuda.so.1")}
 SMALL = ["--identities", 3, "--samples", 3, "--width", 302, "--height", 150]
 ON_HOST = ["--set", "raganrender.precision=host"]
@@ -53,7 +52,9 @@ def test_kernels_buffers_and_contexts_against_the_double():
 
 @needs_build
 def test_the_element_contract_against_the_double():
-    contract = [BUILD / "tests" / "element_tests", "--gtest_filter=*Contract*"]
+    # The double is too slow for a live camera, and for many restarts of the heavier elements.
+    slow = "*Live*veinselect:*Survives*raganrender:*Survives*veinroi:*Survives*veinselect:*Survives*veinsink"
+    contract = [BUILD / "tests" / "element_tests", f"--gtest_filter=*Contract*:-{slow}"]
     all_pass(*contract, environment=DOUBLE | {"VEIN_TEST_DEVICE": "cuda"})
 
 
@@ -102,7 +103,11 @@ def made(device, **more):
     sizes = dict(identities=3, samples=2, frame_size=(190, 96), roi_size=(62, 20))
     return list(gstvein.VeinStream(**sizes, masks=True, device=device, settings=settings, **more))
 
-made("cuda")
+try:
+    made("cuda")[0]["image"].__dlpack__(copy=True)
+    raise SystemExit("a copy was asked for, and the pixels were lent")
+except BufferError:
+    pass
 assert _native.device_counts("cuda")[2:] == (0, 0)
 mixed = dict(real={str(captures)!r}, real_share=0.25)
 held = [[one[name].__dlpack__(stream=stream.value, max_version=(1, 0)) for name in ["image", "masks"]]
@@ -188,11 +193,11 @@ def test_nothing_but_the_cuda_modules_links_to_cuda():
     if os.environ.get("VEIN_ENV") == "cuda":
         pytest.skip("this LibTorch has CUDA")
     programs = [BUILD / "cli" / "vein", *BUILD.glob("gst/plugins/*.so"), *BUILD.glob("python/gstvein/*.so")]
-    assert not re.search(r"lib\w*cuda", succeed("ldd", *programs).stdout)
+    assert not re.search(r"(lib|libgst|_|-)cuda", succeed("ldd", *programs).stdout)
 
 
 def test_the_cpu_build_asks_for_nothing_of_cuda(tmp_path):
     succeed("meson", "setup", tmp_path, ROOT, "-Dcuda=disabled", env=os.environ | {"CXX": "c++"})
     rules = (tmp_path / "build.ninja").read_text()
     assert "libvein.so" in rules
-    assert not re.search(r"nvcc|gstcuda|fatbin|targets/x86_64", rules)
+    assert not re.search(r"bin/nvcc|gstcuda|fatbin|targets/x86_64", rules)

@@ -396,7 +396,8 @@ def test_perturb_changes_an_array_as_its_seed_and_settings_say():
 
 def test_virtual_samples_of_an_array_are_its_displacements(tmp_path):
     (tmp_path / "v.json").write_text(
-        '{"format": "gst-vein-variations", "format_version": 1, "width": 50, "height": 20, "displacements": [[3, -2]]}'
+        '{"format": "gst-vein-variations", "format_version": 1, '
+        '"width": 50, "height": 20, "displacements": [[3, -2]]}'
     )
     roi = np.random.default_rng(0).integers(0, 255, (50, 20), np.uint8).T
     [moved] = gstvein.virtual_samples(roi, variations=tmp_path / "v.json")

@@ -121,7 +121,7 @@ def test_the_training_example_learns_under_torchrun_with_two_ranks(captures, tmp
         "--local-addr",
         "127.0.0.1",
     ]
-    sizes = ["--identities", 8, "--samples", 15, "--epochs", 4]
+    sizes = ["--identities", 4, "--samples", 48, "--epochs", 4, "--batch", 12]
     output = succeed(
         "env",
         "GLOO_SOCKET_IFNAME=lo",
@@ -133,10 +133,10 @@ def test_the_training_example_learns_under_torchrun_with_two_ranks(captures, tmp
         tmp_path / "r.pt",
         *sizes,
     ).stdout
-    losses = [float(loss) for loss in re.findall(r"pretraining \d: loss (\S+), 120 samples, 0 real", output)]
+    losses = [float(loss) for loss in re.findall(r"pretraining \d: loss (\S+), 192 samples, 0 real", output)]
     assert len(losses) == 4
-    assert losses[-1] < 0.5 * losses[0]
-    assert "160 samples, 40 real" in output
+    assert losses[-1] < 0.5 * np.log(4), "half the loss of a guess"
+    assert "256 samples, 64 real" in output
     assert (tmp_path / "r.pt").exists()
 
 

@@ -36,7 +36,10 @@ class Report:
     def check(self, title: str, *command: object, **variables: str) -> str:
         """Returns the output of a command that passed, and otherwise nothing."""
         start = time.monotonic()
-        seconds = max(min(self.patience * CHECK_SECONDS, self.deadline - start), 1)
+        seconds = min(self.patience * CHECK_SECONDS, self.deadline - start)
+        if seconds < 5:
+            self.add(title, "not run", "The time was up.")
+            return ""
         words = ["timeout", "--verbose", "--kill-after=5", f"{seconds:.0f}", *map(str, command)]
         done = subprocess.run(
             words, env=os.environ | variables, capture_output=True, text=True, errors="replace", check=False
@@ -86,7 +89,11 @@ def run_checks(report: Report, rehearsal: bool, scratch: Path) -> None:
             "{downloads} downloads and {uploads} uploads of frames, in {launches} launches for 120 samples."
         )
         report.add("Host copies", "passed", text.format(**counts))
-    contract = [BUILD / "tests" / "element_tests", "--gtest_filter=*Contract*"]
+    # The double is too slow for a live camera.
+    contract = [
+        BUILD / "tests" / "element_tests",
+        "--gtest_filter=*Contract*" + rehearsal * ":-*Live*veinselect",
+    ]
     report.check("The element contract on the GPU", *contract, VEIN_TEST_DEVICE="cuda", **driver)
 
     # The double has no LibTorch behind it, so a rehearsal takes these on the CPU.

@@ -1,4 +1,4 @@
-"""What needs a LibTorch for the GPU: tensors, `vein generate` and the trainers.   Usage: gpu_torch.py DEVICE"""
+"""What needs a LibTorch for the GPU: tensors and the trainers.   Usage: gpu_torch.py DEVICE"""
 
 import gc
 import subprocess

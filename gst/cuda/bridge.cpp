@@ -24,6 +24,8 @@ struct Held {
   Grey pixels;
   CUstream stream;
   std::atomic<bool> lent = false;
+  std::mutex mutex;  // guards what follows
+  Grey on_host;
 };
 
 GQuark held_quark() {
@@ -97,6 +99,13 @@ class Bridge final : public CudaBridge {
  private:
   static gpointer map(GstMemory* memory, gsize size, GstMapFlags flags) try {
     Held& held = *held_by(memory);
+    if ((flags & GST_MAP_CUDA) == 0) {
+      // GStreamer would allocate pinned memory for each frame, which makes the whole GPU wait.
+      const OnDevice host(nullptr);
+      const std::scoped_lock lock(held.mutex);
+      if (held.on_host.size() == Size()) held.on_host = held.pixels.brought_here();
+      return held.on_host.view().data;
+    }
     held.pixels.device()->lend(*held.pixels.device_block(), held.stream);
     held.lent = true;
     // An element with a stream of its own waits for ours only if this is set.
@@ -119,7 +128,9 @@ class Bridge final : public CudaBridge {
 
   static void release(gpointer data) {
     const std::unique_ptr<Held> held(static_cast<Held*>(data));
-    if (held->lent) held->pixels.device()->reclaim(held->stream);
+    // A stock element may still be reading, on a stream of its own. GStreamer makes all its streams such that
+    // the legacy stream waits for them.
+    if (held->lent) held->pixels.device()->reclaim(CU_STREAM_LEGACY);
   }
 
   Wrapped wrapped(Device& device) {

@@ -11,6 +11,7 @@
 #include "cuda/copies.h"
 #include "support/frames.h"
 #include "support/meta.h"
+#include "support/upstream.h"
 
 namespace vein::gst {
 namespace {
@@ -29,6 +30,19 @@ GstMemory* shared_copy(std::span<const std::uint8_t> bytes) {
 
 // Stock elements read NV12 through textures, whose rows must start at such a multiple.
 constexpr int kPitch = 512;
+
+// Whether the frames reach an element such as videocrop, which claims every kind of memory but can work on
+// the host's alone. Those that take any caps at all only hand frames on.
+bool meets_host_element(GstPad* source) {  // NOLINT(misc-no-recursion): as deep as the pipeline is long
+  const Ref<GstPad> peer(gst_pad_get_peer(source));
+  if (!peer) return false;
+  const Ref<GstCaps> claimed(gst_pad_get_pad_template_caps(peer.get()));
+  for (guint i = 0; i < gst_caps_get_size(claimed.get()); ++i) {
+    if (gst_caps_features_is_any(gst_caps_get_features(claimed.get(), i)) != FALSE) return true;
+  }
+  return gst_caps_is_any(claimed.get()) != FALSE &&
+         std::ranges::any_of(across(peer.get()), meets_host_element, &Ref<GstPad>::get);
+}
 
 GstVideoInfo layout_of(Size size, bool nv12) {
   GstVideoInfo info;
@@ -62,7 +76,7 @@ bool Outlet::announce(GstPad* source, const GstCaps* plain, bool on_device,
   };
   const Ref<GstCaps> host(gst_caps_copy(plain));
   nv12_ = false;
-  if (!on_device) return use(host.get());
+  if (!on_device || (meets_host_element(source) && taken(host.get()))) return use(host.get());
   const Ref<GstCaps> forms = cuda_forms(plain);
   const Ref<GstCaps> grey(gst_caps_copy_nth(forms.get(), 0));
   const Ref<GstCaps> nv12(gst_caps_copy_nth(forms.get(), 1));

@@ -131,7 +131,6 @@ class Gpu final : public Device {
   }
 
   void reclaim(void* stream) noexcept override try {
-    const std::scoped_lock lock(launching_);
     const InContext context(context_);
     launcher_.order(static_cast<CUstream>(stream), stream_);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the driver has shut down, or the next

@@ -68,7 +68,8 @@ Launcher::Launcher(Pool& pool, CUstream stream)
     driver().create_event(&one.copied, CU_EVENT_DISABLE_TIMING | CU_EVENT_BLOCKING_SYNC);
 }
 
-void Launcher::order(CUstream working, CUstream waiting) const {
+void Launcher::order(CUstream working, CUstream waiting) {
+  const std::scoped_lock lock(ordering_);
   driver().record_event(moment_, working);
   driver().make_stream_wait(waiting, moment_, 0);
 }

@@ -18,8 +18,8 @@ class Launcher {
   Launcher(Pool& pool, CUstream stream);
 
   void launch(const std::vector<Track>& tracks);
-  // Makes `waiting` wait for all that `working` has been given.
-  void order(CUstream working, CUstream waiting) const;
+  // Makes `waiting` wait for all that `working` has been given. Any thread may call this one.
+  void order(CUstream working, CUstream waiting);
 
   std::atomic<std::uint64_t> launches = 0;
   std::atomic<std::uint64_t> jobs = 0;
@@ -41,6 +41,7 @@ class Launcher {
 
   Pool& pool_;
   CUstream stream_;
+  std::mutex ordering_;  // guards the event
   CUevent moment_ = nullptr;
   std::vector<CUfunction> kernels_;
   Profile profile_;

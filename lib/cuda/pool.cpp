@@ -7,7 +7,7 @@ namespace vein::cuda {
 namespace {
 
 // Beyond this much, spare blocks are of sizes that are no longer asked for.
-constexpr std::size_t kMostSpare = std::size_t{6} << 30U;
+constexpr std::size_t kMostSpare = std::size_t{4} << 30U;
 
 // Four sizes to each doubling.
 std::size_t rounded_up(std::size_t bytes) {

@@ -80,10 +80,9 @@ Key Writer::admit(const Sample& sample) {
                 name_of(sample.origin), key.seed, key.epoch);
   }
   if (sample.repeatable() == manifest_.appends || (manifest_.mixed && manifest_.appends)) {
-    throw Error(
-        Error::Kind::input,
-        "{} cannot hold a camera's frames together with other samples. Give each source its own veinsink",
-        settings_.location);
+    throw Error(Error::Kind::input,
+                "{} cannot hold both a camera's frames and other samples. Give each source its own veinsink",
+                settings_.location);
   }
   if (!enrolment_) return key;
   const Key filed = enrolment_->file(sample);

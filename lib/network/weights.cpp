@@ -1,7 +1,7 @@
 #include "network/weights.h"
 
 #include <ATen/core/grad_mode.h>
-#include <ATen/ops/conv2d.h>
+#include <ATen/ops/_convolution.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/zeros.h>
@@ -39,10 +39,20 @@ std::vector<at::Tensor> Weights::all() const {
   return list;
 }
 
+at::Tensor convolved(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias,
+                     Stepping stepping) {
+  const auto [stride, padding, dilation, transposed] = stepping;
+  const auto both = [](std::int64_t value) { return std::array{value, value}; };
+  return at::_convolution(
+      x, weight.to(x.scalar_type()), bias.defined() ? bias.to(x.scalar_type()) : bias, both(stride),
+      both(padding), both(dilation), transposed, both(transposed ? stride - 1 : 0), 1,
+      /*benchmark=*/false, /*deterministic=*/false, /*cudnn_enabled=*/true, /*allow_tf32=*/false);
+}
+
 at::Tensor Weights::convolve(const std::string& name, const at::Tensor& x, int stride, int dilation) const {
-  const at::Tensor weight = (*this)[name + ".weight"].to(x.scalar_type());
-  return at::conv2d(x, weight, (*this)[name + ".bias"].to(x.scalar_type()), stride,
-                    (weight.size(2) - 1) / 2 * dilation, dilation);
+  const at::Tensor& weight = (*this)[name + ".weight"];
+  return convolved(x, weight, (*this)[name + ".bias"],
+                   {stride, (weight.size(2) - 1) / 2 * dilation, dilation});
 }
 
 void Weights::store(std::map<std::string, StoredTensor>& into, const std::string& prefix) const {

@@ -7,6 +7,17 @@
 
 namespace vein {
 
+struct Stepping {
+  std::int64_t stride = 1;
+  std::int64_t padding = 0;
+  std::int64_t dilation = 1;
+  bool transposed = false;
+};
+
+// In the type of `x`. On a GPU, at::conv2d would round 32-bit floats to the precision of 16-bit ones.
+at::Tensor convolved(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias,
+                     Stepping stepping);
+
 // A network's tensors, by name. They are drawn from our own generator, which leaves LibTorch's untouched.
 class Weights {
  public:

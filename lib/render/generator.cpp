@@ -3,8 +3,6 @@
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
-#include <ATen/ops/conv2d.h>
-#include <ATen/ops/conv_transpose2d.h>
 #include <ATen/ops/group_norm.h>
 #include <ATen/ops/leaky_relu.h>
 #include <ATen/ops/reflection_pad2d.h>
@@ -139,10 +137,9 @@ at::Tensor Generator::compact(const at::Tensor& input) const {
 // The ResNet generator of CycleGAN (Zhu et al., 2017).
 at::Tensor Generator::nine_block(const at::Tensor& input) const {
   const auto mirrored = [this](const std::string& name, const at::Tensor& x) {
-    const at::Tensor weight = weights_[name + ".weight"].to(x.scalar_type());
+    const at::Tensor& weight = weights_[name + ".weight"];
     const std::int64_t pad = weight.size(2) / 2;
-    return at::conv2d(at::reflection_pad2d(x, {pad, pad, pad, pad}), weight,
-                      weights_[name + ".bias"].to(x.scalar_type()));
+    return convolved(at::reflection_pad2d(x, {pad, pad, pad, pad}), weight, weights_[name + ".bias"], {});
   };
   const auto to_multiple_of_four = [](std::int64_t side) {
     return std::max<std::int64_t>((side + 3) / 4 * 4, 8) - side;
@@ -155,7 +152,7 @@ at::Tensor Generator::nine_block(const at::Tensor& input) const {
     x = normalised(mirrored(block(i, 'b'), normalised(mirrored(block(i, 'a'), x)).relu_())).add_(x);
   }
   for (const char* name : {"up1.weight", "up2.weight"}) {
-    x = normalised(at::conv_transpose2d(x, weights_[name].to(x.scalar_type()), {}, 2, 1, 1)).relu_();
+    x = normalised(convolved(x, weights_[name], {}, {.stride = 2, .padding = 1, .transposed = true})).relu_();
   }
   return mirrored("head", x).slice(2, 0, input.size(2)).slice(3, 0, input.size(3));
 }

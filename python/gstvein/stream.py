@@ -265,7 +265,7 @@ class VeinStream:
                 "the state was saved in mid-epoch with a world size of "
                 f"{state['ranks']}, not {self._ranks()[1]}"
             )
-        # A loader hands on its state only when the next pass starts, and a later epoch may be waiting by then.
+        # A loader hands on its state only when the next pass starts, when a later epoch may be waiting.
         if resumed.epoch >= self.epoch or self._shared.fields.begun:
             self.set_epoch(resumed.epoch)
         self._resumed = resumed

@@ -11,11 +11,11 @@ struct Loan {
   void* stream;
 };
 
-// DLPack numbers the default streams 1 and 2, as the driver's handles do. None is the first, and it serves
-// for -1, which asks for no ordering.
+// DLPack's numbers up to 2 are for no ordering and the two default streams. The legacy stream, whose handle
+// is 1, serves for all of them on any thread.
 nb::ndarray<std::uint8_t> lend(const DeviceArray& array, std::optional<std::intptr_t> stream) {
   Device& device = *array.pixels->device();
-  void* const handle = std::bit_cast<void*>(std::max<std::intptr_t>(stream.value_or(1), 1));
+  void* const handle = std::bit_cast<void*>(std::intptr_t{stream > 2 ? *stream : 1});
   {
     const nb::gil_scoped_release others;
     device.lend(*array.pixels->device_block(), handle);
@@ -36,6 +36,10 @@ nb::ndarray<std::uint8_t> lend(const DeviceArray& array, std::optional<std::intp
           device.number()};
 }
 
+std::pair<int, int> place_of(const DeviceArray& array) {
+  return {nb::device::cuda::value, array.pixels->device()->number()};
+}
+
 }  // namespace
 
 void bind_device_array(nb::module_& module) {
@@ -43,13 +47,15 @@ void bind_device_array(nb::module_& module) {
   nb::class_<DeviceArray>(module, "DeviceArray")
       .def(
           "__dlpack__",
-          [](const DeviceArray& array, std::optional<std::intptr_t> stream, const nb::kwargs&) {
+          [](const DeviceArray& array, std::optional<std::intptr_t> stream, nb::handle /*max_version*/,
+             std::optional<std::pair<int, int>> place, std::optional<bool> copy) {
+            if (copy == true || place.value_or(place_of(array)) != place_of(array))
+              throw nb::buffer_error("the pixels can be lent only where they are: copy them afterwards");
             return lend(array, stream);
           },
-          "stream"_a = nb::none(), "others"_a)
-      .def("__dlpack_device__", [](const DeviceArray& array) {
-        return std::pair(nb::device::cuda::value, array.pixels->device()->number());
-      });
+          nb::kw_only(), "stream"_a = nb::none(), "max_version"_a = nb::none(), "dl_device"_a = nb::none(),
+          "copy"_a = nb::none())
+      .def("__dlpack_device__", place_of);
   module.def("device_counts", [](const std::string& name) {
     const Device* const device = open_device(name);
     const Device::Counts counts = device != nullptr ? device->counts() : Device::Counts();

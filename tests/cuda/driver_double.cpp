@@ -59,6 +59,7 @@ struct Machine {
   std::map<CUdeviceptr, std::size_t> blocks;
   std::set<const void*> pinned;
   CUstream_st legacy;
+  std::vector<CUstream> blocking;  // which the legacy stream waits for
   std::set<int> launched;
   bool idle = setting("VEIN_DOUBLE_IDLE", 0) != 0;
 
@@ -201,8 +202,11 @@ CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* given, CUstream stream) {
   });
 }
 
-CUresult cuStreamCreate(CUstream* stream, unsigned) {
-  return in_context([&](Machine&) { *stream = new CUstream_st; });
+CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
+  return in_context([&](Machine& m) {
+    *stream = new CUstream_st;
+    if (flags != CU_STREAM_NON_BLOCKING) m.blocking.push_back(*stream);
+  });
 }
 CUresult cuStreamDestroy(CUstream) { return CUDA_SUCCESS; }
 CUresult cuStreamSynchronize(CUstream stream) {
@@ -215,7 +219,11 @@ CUresult cuEventCreate(CUevent* event, unsigned) {
   return in_context([&](Machine&) { *event = new CUevent_st; });
 }
 CUresult cuEventRecord(CUevent event, CUstream stream) {
-  return in_context([&](Machine& m) { *event = m.now(stream); });
+  return in_context([&](Machine& m) {
+    for (CUstream other : m.stream(stream) == &m.legacy ? m.blocking : std::vector<CUstream>())
+      m.legacy.work.emplace_back([moment = m.now(other)] { moment.stream->run_until(moment.count); });
+    *event = m.now(stream);
+  });
 }
 CUresult cuEventSynchronize(CUevent event) {
   return in_context([&](Machine& m) { m.reach(*event); });

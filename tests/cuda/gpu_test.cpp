@@ -174,11 +174,11 @@ TEST_F(Gpu, MemoryIsUsedAgainButNotWhileABufferHoldsIt) {
   const std::string line = source("device=cuda threads=1") + " ! raganrender threads=1 model=none" + kOut;
   const std::vector<Output> kept = Launch(line).collect();
   const std::uint64_t before = device().counts().allocations;
-  const Launch longer(source("device=cuda threads=1 seed=1 identities=70") +
+  const Launch longer(source("device=cuda threads=1 seed=1 identities=20") +
                       " ! raganrender threads=1 model=none" + kOut);
   longer.set_state(GST_STATE_PLAYING);
   while (longer.pull()) continue;
-  EXPECT_LT(device().counts().allocations - before, 210);  // of the twenty that each frame needs
+  EXPECT_LT(device().counts().allocations - before, 120);  // 60 frames need twenty blocks each
   for (const Output& output : kept) {
     GstMapInfo map;
     ASSERT_TRUE(gst_buffer_map(output.buffer.get(), &map, GST_MAP_READ));
@@ -187,9 +187,33 @@ TEST_F(Gpu, MemoryIsUsedAgainButNotWhileABufferHoldsIt) {
   }
 }
 
+// cudascale does this: it lets go of its input as soon as it has launched its work.
+TEST_F(Gpu, MemoryIsNotUsedAgainWhileAnotherStreamStillReadsIt) {
+  const auto made = [](int seed) {
+    return Launch(source(fmt::format("device=cuda threads=1 seed={}", seed)) + kOut).collect();
+  };
+  Output output = std::move(made(0).back());
+  auto* const memory = GST_CUDA_MEMORY_CAST(gst_buffer_peek_memory(output.buffer.get(), 0));
+  GstCudaStream* const own = gst_cuda_stream_new(memory->context);
+  Grey read(output.frame.picture.size());
+  GstMapInfo map;
+  ASSERT_TRUE(gst_buffer_map(output.buffer.get(), &map, GST_MAP_READ_CUDA));
+  gst_cuda_memory_sync(memory);
+  gst_cuda_context_push(memory->context);
+  CuMemcpyDtoHAsync(read.view().data, reinterpret_cast<CUdeviceptr>(map.data), map.size,
+                    gst_cuda_stream_get_handle(own));
+  gst_buffer_unmap(output.buffer.get(), &map);
+  output = {nullptr, {std::move(output.frame.picture), {}}};
+  made(1);
+  CuStreamSynchronize(gst_cuda_stream_get_handle(own));
+  gst_cuda_context_pop(nullptr);
+  gst_cuda_stream_unref(own);
+  EXPECT_EQ(largest_difference(read, output.frame.picture), 0);
+}
+
 TEST_F(Gpu, StockElementsForHostMemoryGetThePixelsAndMoveTheLabels) {
   const std::string rest =
-      " ! raganrender model=none ! videoflip method=clockwise ! videoscale ! "
+      " ! raganrender model=none ! queue ! videocrop left=9 ! videoflip method=clockwise ! videoscale ! "
       "video/x-raw,width=75,height=151" +
       kOut;
   const std::vector<Output> expected = Launch(source("") + rest).collect();

@@ -10,7 +10,9 @@ void run_block(const cuda::Job& job, int x, int y, int threads) {
   if constexpr (cuda::InSteps<Rule>) {
     const Rule& rule = *static_cast<const Rule*>(job.rule);
     for (int step = 0; step < rule.steps(); ++step) {
-      for (int thread = threads - 1; thread >= 0; --thread) cuda::step_thread(rule, step, thread);
+      // Of the threads that have no item, one is enough.
+      for (int thread = std::min(threads - 1, rule.items(step)); thread >= 0; --thread)
+        cuda::step_thread(rule, step, thread);
     }
   } else {
     for (int thread = threads - 1; thread >= 0; --thread) cuda::pixel_thread<Rule>(job, x, y, thread);
