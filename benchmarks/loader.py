@@ -26,7 +26,7 @@ def memory(identities: int) -> dict[str, float]:
     used = []
     for _ in DataLoader(data, batch_size=100, num_workers=2):
         time.sleep(0.06)
-        used.append(sum(one.memory_full_info().pss for one in [me, *me.children()]) / 2**20)
+        used.append(sum(one.memory_info().rss for one in [me, *me.children()]) / 2**20)
     return {"early": used[len(used) // 4], "late": used[-10], "first": used[10]}
 
 

@@ -193,6 +193,25 @@ def streaming_memory(_scratch: Path) -> list[Result]:
     ]
 
 
+def gpu_host_share(_scratch: Path) -> list[Result]:
+    """With a driver whose kernels do nothing. The network is left out, as LibTorch would run it here."""
+    double = PROGRAMS.parent / "tests" / "libcuda.so.1"
+    if not double.exists():
+        return []
+    line = (
+        "veintopologysrc identities=300 shuffle=true device={} ! icdgperturb ! "
+        "raganrender model=none ! icdgperturb ! fakesink"
+    )
+    idle = os.environ | {"LD_PRELOAD": str(double), "VEIN_DOUBLE_IDLE": "1"}
+    spent = []
+    for device in ["cuda", "cpu"]:
+        before = sum(os.times()[2:4])
+        output_of("gst-launch-1.0", *line.format(device).split(), environment=idle)
+        spent.append((sum(os.times()[2:4]) - before) / 3)
+    detail = f"{spent[0]:.2f} ms of a core against {spent[1]:.2f}"
+    return [Result("the host's time for a sample on a GPU against on the CPU", spent[0] / spent[1], detail)]
+
+
 def cluster(scratch: Path) -> list[Result]:
     local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
     with LocalCluster(n_workers=2, threads_per_worker=1, **local) as dask:
@@ -223,6 +242,7 @@ BENCHMARKS: dict[str, Callable[[Path], list[Result]]] = {
         streaming,
         streaming_memory,
         cluster,
+        gpu_host_share,
     )
 }
 
