@@ -90,8 +90,7 @@ class FilterElement final : public Element {
 
   void start(std::unique_ptr<Behaviour> behaviour, int threads) override {
     announce_context(gst(), static_cast<const Filter&>(*behaviour).destination().value_or(nullptr));
-    const std::scoped_lock lock(lifetime_);
-    state_ = std::make_unique<State>(std::move(behaviour), threads);
+    replace_state(std::make_unique<State>(std::move(behaviour), threads));
     const double seconds = state_->filter->stall_time();
     if (seconds > 0) state_->watchdog.emplace(seconds, [this] { return notice_stall(); });
   }
@@ -99,8 +98,17 @@ class FilterElement final : public Element {
   void stop() override {
     stop_task();
     if (state_) state_->watchdog.reset();
-    const std::scoped_lock lock(lifetime_);
-    state_.reset();
+    replace_state(nullptr);
+  }
+
+  // Queries that keep to the stream's order hold its lock, and come even while the element is stopped.
+  void replace_state(std::unique_ptr<State> state) {
+    GST_PAD_STREAM_LOCK(sink_);
+    {
+      const std::scoped_lock lock(lifetime_);
+      state_.swap(state);
+    }
+    GST_PAD_STREAM_UNLOCK(sink_);
   }
 
   void stop_task() {
@@ -262,6 +270,7 @@ class FilterElement final : public Element {
   }
 
   bool query(GstPad* pad, GstQuery* query) {
+    if (GST_QUERY_IS_SERIALIZED(query) && (pad != sink_ || !state_)) return false;
     if (traits_.has_device && answer_context_query(query, text_of(gst(), "device"))) return true;
     if (GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION &&
         state_->filter->labels_suffice(state_->outlet.labels_suffice()))
@@ -271,7 +280,7 @@ class FilterElement final : public Element {
       answer_caps_query(traits_, source_, sink_, query);
       return true;
     }
-    if (pad == sink_ && GST_QUERY_IS_SERIALIZED(query)) state_->jobs.wait_until_empty();
+    if (GST_QUERY_IS_SERIALIZED(query)) state_->jobs.wait_until_empty();
     return gst_pad_query_default(pad, GST_OBJECT(gst()), query) != FALSE;
   }
 

@@ -190,6 +190,17 @@ TEST_P(Contract, GivesGray8AndTakesACamerasFormatsToo) {
   }
 }
 
+TEST_P(Contract, AQueryInStreamOrderMayComeWhileItIsStopped) {
+  const Launch launch(line({}));
+  const Ref<GstCaps> caps = gst::fixed_caps(kFirstSize, 1, 1);
+  for (const Ref<GstPad>& pad :
+       gst::all_of<GstPad>(Ref<GstIterator>(gst_element_iterate_sink_pads(launch.element("it").get())))) {
+    gst_pad_query(pad.get(), Ref<GstQuery>(gst_query_new_allocation(caps.get(), FALSE)).get());
+    gst_pad_query(pad.get(), Ref<GstQuery>(gst_query_new_drain()).get());
+  }
+  EXPECT_EQ(results(launch).size(), kFrames);
+}
+
 TEST_P(Contract, EveryFrameArrivesInOrderWithItsTimeAndLabelsBeforeTheEnd) {
   const std::vector<Output> outputs = results(Options{});
   ASSERT_EQ(outputs.size(), kFrames);
