@@ -29,5 +29,7 @@ vein_program = executable(
     dependency('CLI11', include_type: 'system'),
     dependency('indicators', include_type: 'system'),
   ],
+  # It only sets the libraries to work.
+  override_options: ['optimization=1'],
   install: true,
 )

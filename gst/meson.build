@@ -50,6 +50,7 @@ libapp = shared_library(
   'gstvein-app',
   files('app/feed.cpp', 'app/own_threads.cpp', 'app/pipeline.cpp', 'app/recipe.cpp', 'app/spout.cpp'),
   dependencies: [support, vein_torch, dependency('gstreamer-app-1.0', include_type: 'system')],
+  override_options: ['optimization=1'],
   install: true,
 )
 app = declare_dependency(link_with: libapp, dependencies: support)

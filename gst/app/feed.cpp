@@ -61,6 +61,7 @@ Feed::Feed(std::vector<Line> lines, stream::MixSettings mix, stream::Ordering or
                {"batch", {ordering.identities, ordering.samples}},
                {"version", VEIN_VERSION}};
   std::vector<stream::Plan::Input> inputs;
+  inputs.reserve(lines_.size());
   for (const Line& line : lines_)
     inputs.push_back(survey(line, settings_["inputs"].emplace_back(), attendant));
   plan_ = std::make_shared<const stream::Plan>(std::move(inputs), mix, ordering);

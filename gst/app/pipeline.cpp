@@ -136,7 +136,7 @@ std::vector<Ref<GstElement>> Pipeline::elements() const {
   return gst::all_of<GstElement>(Ref<GstIterator>(gst_bin_iterate_recurse(GST_BIN(gst()))));
 }
 
-void Pipeline::set(const std::string& element, const std::string& property, const std::string& value) {
+void Pipeline::set(const std::string& element, const std::string& property, const std::string& value) const {
   bool found = false;
   for (const Ref<GstElement>& one : elements()) {
     if (factory_of(one.get()) != element && GST_OBJECT_NAME(one.get()) != element) continue;
@@ -146,7 +146,7 @@ void Pipeline::set(const std::string& element, const std::string& property, cons
   if (!found) throw Error(Error::Kind::settings, "the pipeline has no element {:?}", element);
 }
 
-void Pipeline::set_threads(int threads) {
+void Pipeline::set_threads(int threads) const {
   for (const Ref<GstElement>& one : elements()) {
     if (gst::Element::of(one.get()) != nullptr && number_of(one.get(), "threads") == 0)
       set_property(one.get(), "threads", std::to_string(threads));

@@ -26,9 +26,9 @@ class Pipeline {
 
   // Sets a property on every element that has this name, or that the factory of this name made. The chain's
   // first element of a kind is named like "chain-veinroi". `value` is read as gst-launch-1.0 reads it.
-  void set(const std::string& element, const std::string& property, const std::string& value);
+  void set(const std::string& element, const std::string& property, const std::string& value) const;
   // For those of our elements that have not been given a number.
-  void set_threads(int threads);
+  void set_threads(int threads) const;
   // The sum of a numeric property over the elements that have it.
   std::int64_t total(const char* property) const;
 

@@ -78,9 +78,10 @@ class Bridge final : public CudaBridge {
     const GstVideoInfo& layout = GST_CUDA_MEMORY_CAST(memory)->info;
     GstMapInfo mapped;
     if (layout.width < size.width || layout.height < size.height ||
-        gst_memory_map(memory, &mapped, GST_MAP_READ_CUDA) == FALSE)
+        gst_memory_map(memory, &mapped, GST_MAP_READ_CUDA) == FALSE) {
       throw Error(Error::Kind::input, "a CUDA buffer does not hold the {}x{} frame that its caps describe",
                   size.width, size.height);
+    }
     const auto unmap = [memory](GstMapInfo* map) { gst_memory_unmap(memory, map); };
     const std::unique_ptr<GstMapInfo, decltype(unmap)> unmap_after(&mapped, unmap);
     gst_cuda_memory_sync(GST_CUDA_MEMORY_CAST(memory));
@@ -123,7 +124,7 @@ class Bridge final : public CudaBridge {
     const gsize bytes = size < 0 ? mapped.size - offset : size;
     gpointer copy = g_memdup2(mapped.data + offset, bytes);
     gst_memory_unmap(memory, &mapped);
-    return gst_memory_new_wrapped(GstMemoryFlags{}, copy, bytes, 0, bytes, copy, g_free);
+    return gst_memory_new_wrapped(static_cast<GstMemoryFlags>(0), copy, bytes, 0, bytes, copy, g_free);
   }
 
   static void release(gpointer data) {

@@ -1,6 +1,7 @@
 # The plugins are built in a folder of their own, because GStreamer tries to load every library on its path.
 plugin_options = {
   'cpp_args': '-DPACKAGE="gst-vein"',
+  'override_options': ['optimization=1'],
   'install': true,
   'install_dir': get_option('libdir') / 'gstreamer-1.0',
 }

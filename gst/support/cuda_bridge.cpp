@@ -19,9 +19,10 @@ Device* device_of(GstBuffer* buffer) {
 }
 
 void announce_context(GstElement* element, Device* device) {
-  if (device != nullptr)
+  if (device != nullptr) {
     gst_element_post_message(
         element, gst_message_new_have_context(GST_OBJECT(element), cuda_bridge().context_of(*device)));
+  }
 }
 
 bool answer_context_query(GstQuery* query, const std::string& device) try {

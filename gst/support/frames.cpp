@@ -182,7 +182,7 @@ Arrival::Pixels Arrival::pixels() const {
 GstMemory* to_memory(Grey picture) {
   auto* const held = new Grey(std::move(picture));
   const std::size_t size = held->elements().size();
-  return gst_memory_new_wrapped(GstMemoryFlags{}, held->view().data, size, 0, size, held,
+  return gst_memory_new_wrapped(static_cast<GstMemoryFlags>(0), held->view().data, size, 0, size, held,
                                 [](gpointer owned) { delete static_cast<Grey*>(owned); });
 }
 

@@ -103,9 +103,10 @@ GstMemory* Outlet::memory_of(Grey picture) const {
   if (for_other_process_) return shared_copy(picture.elements());
   if (picture.device() == nullptr) return to_memory(std::move(picture));
   const GstVideoInfo info = layout_of(picture.size(), nv12_);
-  if (nv12_)
+  if (nv12_) {
     picture = make_image({info.stride[0], static_cast<int>(info.size / info.stride[0])},
                          cuda::Nv12{picture.view()});
+  }
   return cuda_bridge().wrap(std::move(picture), info);
 }
 

@@ -34,9 +34,10 @@ class FileSource final : public Source {
   }
 
   explicit FileSource(const Settings& settings) : settings_(settings), reader_(settings.reader) {
-    if (!keyed() && settings.playback.shuffle)
+    if (!keyed() && settings.playback.shuffle) {
       throw Error(Error::Kind::settings,
                   "shuffle=true would tear the placements of hold apart: set one of them");
+    }
   }
 
   nlohmann::json facts() const override { return {{"set-crc32", reader_.checksum()}}; }

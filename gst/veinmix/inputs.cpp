@@ -99,10 +99,11 @@ bool Inputs::seek(GstClockTime time, std::int64_t round) {
   flow_ = GST_FLOW_OK;
   lock.unlock();
   bool moved = true;
-  for (std::size_t i = 0; i < pads_.size(); ++i)
+  for (std::size_t i = 0; i < pads_.size(); ++i) {
     moved =
         play_from(pads_[i].get(), std::llround(shares_[i] * static_cast<double>(time)), round * kOwnRounds) &&
         moved;
+  }
   return moved;
 }
 

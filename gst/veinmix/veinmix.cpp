@@ -111,7 +111,7 @@ class MixElement final : public Element {
 
   void stop() override {
     stop_task();
-    inputs_ = nullptr;
+    inputs_.store(nullptr);
   }
 
   bool start_task() {

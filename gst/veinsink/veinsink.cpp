@@ -66,9 +66,10 @@ class DatasetSink final : public Sink {
                                .pipeline = upstream.line,
                                .appends = !first.repeatable(),
                                .mixed = mixed};
-    if (!mixed)
+    if (!mixed) {
       std::tie(manifest.origin, manifest.seed, manifest.epoch) =
           std::tie(first.origin, first.key.seed, first.key.epoch);
+    }
     // The order of a mix decides the names of its files, and so does all that it is made from.
     for (std::size_t i = 0; mixed && i < upstream.sources.size(); ++i)
       manifest.settings["sources"].push_back(describe_play(Upstream::control(upstream.sources[i])));

@@ -14,9 +14,10 @@ namespace {
 constexpr double kLeftOut = 0.005;
 
 Grey stretch(Grey roi) {
-  if (current_device() != nullptr)
+  if (current_device() != nullptr) {
     return make_image(roi.size(), Spread{roi.view(), selected(roi.read(), kLeftOut).read().data,
                                          selected(roi.read(), 1 - kLeftOut).read().data});
+  }
   const cv::Mat1b levels = as_mat(roi.view());
   const float black = quantile(levels, kLeftOut);
   const float white = quantile(levels, 1 - kLeftOut);

@@ -19,9 +19,10 @@ Device* open_device(const std::string& name) {
   const char* const end = name.data() + name.size();
   if (name.starts_with(kNumbered) && std::from_chars(name.data() + kNumbered.size(), end, number).ptr != end)
     number = -1;
-  if (number < 0)
+  if (number < 0) {
     throw Error(Error::Kind::settings, "device={} is not valid: give cpu, cuda, or cuda:N for GPU number N",
                 name);
+  }
   return reinterpret_cast<Device* (*)(int)>(
       cuda_entry(reinterpret_cast<const void*>(&open_device), "libvein-cuda.so", "vein_open_cuda"))(number);
 }

@@ -109,10 +109,9 @@ class OnDevice {
 // The values where this thread's rules can read them, for as long as both they and its scope last.
 template <class T>
 const T* readable(std::span<const T> values) {
-  Device* const device = current_device();
-  if (device == nullptr) return values.data();
-  const std::shared_ptr<DeviceBlock> block = device->allocate(values.size_bytes());
-  device->upload(*block, std::as_bytes(values), false);
+  if (current_device() == nullptr) return values.data();
+  const std::shared_ptr<DeviceBlock> block = current_device()->allocate(values.size_bytes());
+  current_device()->upload(*block, std::as_bytes(values), false);
   return reinterpret_cast<const T*>(block->data);
 }
 

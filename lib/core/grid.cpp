@@ -11,9 +11,10 @@ Plane stretched_rows(const Stretch& rule, int width) {
   Plane rows({width, rule.grid.height});
   const int cells = std::clamp((width - kCell / 2) / kCell, 0, rule.grid.width - 1);
   for_each_pixel({0, 0, cells, rows.height()}, [grid = rule.grid, out = rows.view()](int x, int y) {
-    for (int i = 0; i < kCell; ++i)
+    for (int i = 0; i < kCell; ++i) {
       out(kCell * x + kCell / 2 + i, y) =
           mix(grid(x, y), grid(x + 1, y), (static_cast<float>(i) + 0.5F) / kCell);
+    }
   });
   const int left = std::min(kCell / 2, width);
   fill(rows.view(), {0, 0, left, rows.height()}, rule);

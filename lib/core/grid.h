@@ -36,9 +36,10 @@ struct CellMean {
     float mean = 0;
     for (int i = 0; i < cell; ++i) {
       float column = 0;
-      for (int j = 0; j < cell; ++j)
+      for (int j = 0; j < cell; ++j) {
         column +=
             share * frame(lesser(x * cell + i, frame.width - 1), lesser(y * cell + j, frame.height - 1));
+      }
       mean += share * column;
     }
     return mean;

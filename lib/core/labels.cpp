@@ -11,10 +11,7 @@ namespace vein {
 class Labels::LazyMaps {
  public:
   explicit LazyMaps(std::function<Grey()> make) : make_(std::move(make)) {}
-  explicit LazyMaps(Grey maps) {
-    Device* const device = maps.device();
-    maps_[device] = std::move(maps);
-  }
+  explicit LazyMaps(Grey maps) { maps_[nullptr] = std::move(maps); }
 
   // Where this thread works.
   const Grey& get() {

@@ -38,6 +38,7 @@ class Scene {
 class Labels {
  public:
   Labels(std::shared_ptr<const Scene> scene, Size size);
+  // The maps are on the host.
   Labels(Grey maps, const Landmarks& landmarks, const Quad& roi);
 
   // The labels of the frame of `size` that `warp` makes from this one.

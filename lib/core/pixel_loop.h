@@ -49,8 +49,8 @@ void with_vectors(const Body& body) {
 // Calls body(x, y) for each pixel, in no set order: no call may read what another writes.
 template <class Body>
 void for_each_pixel(Rect area, const Body& shared) {
-  if (Device* const device = current_device())
-    return device->run(typeid(Body), area, std::as_bytes(std::span(&shared, 1)));
+  if (current_device() != nullptr)
+    return current_device()->run(typeid(Body), area, std::as_bytes(std::span(&shared, 1)));
   with_vectors([&area, &shared](auto /*bytes*/) {
     // Local copies cannot alias the pixels, so they stay in registers.
     const Rect within = area;
@@ -68,8 +68,8 @@ void for_each_pixel(Rect area, const Body& shared) {
 // `steps()`, `items(step)`, and a call (step, item).
 template <class Team>
 void for_each_step(const Team& team) {
-  if (Device* const device = current_device())
-    return device->run(typeid(Team), {0, 0, 1, 1}, std::as_bytes(std::span(&team, 1)));
+  if (current_device() != nullptr)
+    return current_device()->run(typeid(Team), {0, 0, 1, 1}, std::as_bytes(std::span(&team, 1)));
   for (int step = 0; step < team.steps(); ++step) {
     for (int item = 0; item < team.items(step); ++item) team(step, item);
   }

@@ -43,7 +43,7 @@ struct Select {
   VEIN_HOST_DEVICE void count(int worker, int shift, std::uint32_t found) const {
     std::array<std::uint32_t, kDigits> counts{};
     for (int i = worker; i < values.width * values.height; i += kWorkers) {
-      const std::uint32_t bits = std::bit_cast<Bits>(values(i % values.width, i / values.width));
+      const auto bits = std::uint32_t{std::bit_cast<Bits>(values(i % values.width, i / values.width))};
       if ((bits ^ found) >> shift < kDigits && (sizeof(T) != 2 || bits != 0xffff))
         ++counts[bits >> shift & (kDigits - 1)];
     }

@@ -21,12 +21,14 @@ void* driver_symbol(const char* name) {
 
 void check(CUresult result, const char* call) {
   if (result == CUDA_SUCCESS) return;
-  if (result == CUDA_ERROR_NO_DEVICE)
+  if (result == CUDA_ERROR_NO_DEVICE) {
     throw Error(Error::Kind::settings,
                 "the NVIDIA driver finds no GPU. Check CUDA_VISIBLE_DEVICES, or use the CPU");
-  if (result == CUDA_ERROR_OUT_OF_MEMORY)
+  }
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) {
     throw Error(Error::Kind::no_space,
                 "the GPU is out of memory. Hold fewer frames, make them smaller, or stop what else uses it");
+  }
   const char* text = nullptr;
   reinterpret_cast<decltype(&cuGetErrorString)>(driver_symbol("cuGetErrorString"))(result, &text);
   throw Error(Error::Kind::settings, "CUDA failed in {}: {}", call,

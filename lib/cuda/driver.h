@@ -33,6 +33,7 @@ void Call<CUresult(Arguments...)>::operator()(Arguments... arguments) const {
 }
 
 #define VEIN_TEXT(word) #word
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
 #define VEIN_CALL(member, function) \
   Call<decltype(function)> member { VEIN_TEXT(function) }
 

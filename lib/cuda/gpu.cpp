@@ -88,8 +88,7 @@ class Gpu final : public Device {
 
   void import(const DeviceBlock& to, int to_stride, const void* from, int from_stride, Size bytes) override {
     const InContext context(context_);
-    CUDA_MEMCPY2D rows{};
-    rows.srcMemoryType = rows.dstMemoryType = CU_MEMORYTYPE_DEVICE;
+    CUDA_MEMCPY2D rows{.srcMemoryType = CU_MEMORYTYPE_DEVICE, .dstMemoryType = CU_MEMORYTYPE_DEVICE};
     rows.srcDevice = address_of(from);
     rows.srcPitch = from_stride;
     rows.dstDevice = address_of(to.data);
@@ -169,7 +168,7 @@ class Gpu final : public Device {
   // What a batch that failed should have written, and all that is made from that, must never be handed out.
   void submit(const Held& /*launching*/) {
     std::unique_lock lock(queueing_);
-    std::vector<Track> tracks = std::exchange(waiting_, {});
+    const std::vector<Track> tracks = std::exchange(waiting_, {});
     ++batch_;
     waiting_bytes_ = 0;
     lock.unlock();

@@ -88,9 +88,10 @@ std::byte* Launcher::stage(std::size_t bytes) {
 
 void Launcher::run(int kernel, std::span<const Job> on_host, const Job* on_device) {
   Size largest;
-  for (const Job& job : on_host)
+  for (const Job& job : on_host) {
     largest = {std::max(largest.width, job.area.right - job.area.left),
                std::max(largest.height, job.area.bottom - job.area.top)};
+  }
   std::array<void*, 1> arguments{static_cast<void*>(&on_device)};
   driver().launch(kernels_[kernel], (largest.width + kTileWidth - 1) / kTileWidth,
                   (largest.height + kTileHeight - 1) / kTileHeight, on_host.size(), kThreads, 1, 1, 0,
@@ -143,7 +144,7 @@ void Launcher::launch(const std::vector<Track>& tracks) {
   }
 
   // One copy takes all rules up, and behind them the jobs.
-  std::unordered_map<const Track*, std::size_t> places;
+  std::map<const Track*, std::size_t> places;
   std::size_t rule_bytes = 0;
   std::size_t job_count = 0;
   for (const Step& step : steps) {
@@ -157,9 +158,9 @@ void Launcher::launch(const std::vector<Track>& tracks) {
   std::byte* const staged = stage(bytes);
   for (const auto& [track, place] : places) std::ranges::copy(track->bytes, staged + place);
   auto* const all_jobs = reinterpret_cast<Job*>(staged + rule_bytes);
-  for (Job* job = all_jobs; const Step& step : steps) {
+  for (std::size_t job = 0; const Step& step : steps) {
     for (const auto& [track, command] : step.group)
-      *job++ = {command->area, block->data + places[track] + command->place};
+      all_jobs[job++] = {command->area, block->data + places[track] + command->place};
   }
   driver().copy_up(address_of(block->data), staged, bytes, stream_);
   driver().record_event(staging_.front().copied, stream_);

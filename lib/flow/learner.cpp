@@ -52,9 +52,10 @@ std::function<void()> Learner::add(const Frame& roi) {
 
 void Learner::count() {
   const OnDevice host(nullptr);
-  for (Pair& pair : std::exchange(uncounted_, {}))
+  for (Pair& pair : std::exchange(uncounted_, {})) {
     ++(pair.from_first ? learnt_.from_first
                        : learnt_.others)[key_displacement(std::move(pair.flow).brought_here())];
+  }
 }
 
 Learnt Learner::learnt() {

@@ -130,9 +130,10 @@ struct Propagate {
     Costs sent;
     for (int to = 0; to < kLabels; ++to) {
       sent[to] = std::numeric_limits<int>::max();
-      for (int from = 0; from < kLabels; ++from)
+      for (int from = 0; from < kLabels; ++from) {
         sent[to] =
             lesser(sent[to], known[from] + lesser(kAlpha * std::abs(offset + from - to), kLargestJump));
+      }
     }
     lower_to_zero(sent);
     for (int label = 0; label < kLabels; ++label)

@@ -36,9 +36,10 @@ std::shared_ptr<const LookNetwork> Renderer::network() const {
   const Device* const device = current_device();
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<const LookNetwork>& network = networks_[device];
-  if (!network)
+  if (!network) {
     network = std::make_shared<LookNetwork>(model_.value(), device,
                                             device != nullptr ? precision_ : Precision::single);
+  }
   return network;
 }
 

@@ -12,7 +12,7 @@ namespace vein::stream {
 // applied again until the result is in range.
 inline std::int64_t permuted(std::int64_t number, std::int64_t count, const Random& random) {
   constexpr int kRounds = 8;
-  const unsigned half = std::max(2U, (std::bit_width(static_cast<std::uint64_t>(count)) + 1U) / 2);
+  const unsigned half = std::max<unsigned>(2, (std::bit_width(static_cast<std::uint64_t>(count)) + 1U) / 2);
   const std::uint64_t mask = (std::uint64_t{1} << half) - 1;
   do {
     std::uint64_t left = static_cast<std::uint64_t>(number) >> half;

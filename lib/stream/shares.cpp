@@ -67,14 +67,16 @@ std::vector<double> MixSettings::shares_of(std::size_t inputs) const {
   for (const std::string& word : words_in(shares)) {
     double& share = numbers.emplace_back(NAN);
     const char* const end = word.data() + word.size();
-    if (std::from_chars(word.data(), end, share).ptr != end || std::isnan(share) || share < 0 || share > 1)
+    if (std::from_chars(word.data(), end, share).ptr != end || std::isnan(share) || share < 0 || share > 1) {
       throw Error(Error::Kind::settings, "shares={} is not valid: {} is not a share from 0 to 1", shares,
                   word);
+    }
   }
   if (numbers.empty()) numbers.assign(inputs, 1.0 / static_cast<double>(inputs));
-  if (numbers.size() != inputs)
+  if (numbers.size() != inputs) {
     throw Error(Error::Kind::settings, "shares={} does not fit: give one for each input, {} in all", shares,
                 inputs);
+  }
   // 0.33 may stand for a third.
   if (const double total = std::reduce(numbers.begin(), numbers.end()); std::abs(total - 1) > 0.025)
     throw Error(Error::Kind::settings, "shares={} add up to {:g}: make them add up to 1", shares, total);

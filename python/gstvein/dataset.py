@@ -10,7 +10,8 @@ from torch.utils.data import IterableDataset, get_worker_info
 from torch.utils.dlpack import from_dlpack
 
 from ._native import DeviceArray
-from .stream import Sample, VeinStream
+from .passes import Sample
+from .stream import VeinStream
 
 
 class VeinDataset(VeinStream, IterableDataset[Sample]):

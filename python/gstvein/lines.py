@@ -17,7 +17,7 @@ _ROI = " ! veinroi ! capsfilter name=roi"
 # The finger is found in the capture as it is, and its ROI is then moved about as far as a detector errs.
 _REAL_ROI = (
     " ! veinroi name=cut ! capsfilter name=roi ! veinupload"
-    " ! icdgperturb name=realperturb stage=both max-rotation=2 max-scale=0.05 max-shift-y=0.02"
+    " ! icdgperturb name=realperturb stage=both roll-weight=0 max-rotation=2 max-scale=0.05 max-shift-y=0.02"
 )
 _REAL_ELEMENTS = ("veinfilesrc", "realperturb")
 

@@ -15,6 +15,7 @@ foreach name : [
   'cluster.py',
   'dataset.py',
   'lines.py',
+  'passes.py',
   'py.typed',
   'shared.py',
   'stream.py',

@@ -1,22 +1,18 @@
 """Epochs of samples as NumPy arrays, split between ranks and workers."""
 
-import atexit
 import operator
 import os
 import re
-import threading
 import warnings
-import weakref
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
 from . import _native
 from .lines import Recipe, check_pair
+from .passes import Pass, Sample
 from .shared import Shared
-
-Sample = dict[str, Any]
 
 _STATE_FORMAT = "gst-vein-loader"
 _STATE_VERSION = 1
@@ -31,77 +27,6 @@ class _Progress:
     worker: int
     workers: int
     position: int = 0
-
-
-class _Pass(Iterator[Sample]):
-    """One pass over a lane. Its pipelines start with the first sample, and stop when it is let go."""
-
-    def __init__(
-        self, start: Callable[[], _native.Reading], given: Callable[[Sample], Sample], planned: bool
-    ) -> None:
-        self._start = start
-        self._given = given
-        self._planned = planned
-        self._reading: _native.Reading | None = None
-        self._peeked: Sample | None = None
-        self._closed = False
-        self._lock = threading.RLock()
-        _passes.add(self)
-
-    def __next__(self) -> Sample:
-        with self._lock:
-            sample, self._peeked = self._peeked or self._read(), None
-            if sample is None:
-                raise StopIteration
-            return self._given(sample)
-
-    def classes(self) -> int:
-        """As the first sample tells them, or 0."""
-        with self._lock:
-            self._peeked = self._peeked or self._read()
-            return self._reading.classes if self._reading else 0
-
-    def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            self._stop()
-
-    def rest(self) -> None:
-        """Stops the pipelines if they can start again where they were."""
-        if self._planned:
-            with self._lock:
-                self._stop()
-
-    def _read(self) -> Sample | None:
-        if self._closed:
-            return None
-        try:
-            self._reading = self._reading or self._start()
-            sample = self._reading.next()
-        except BaseException:
-            self._stop()
-            raise
-        if sample is None:
-            self.close()
-        return sample
-
-    def _stop(self) -> None:
-        if self._reading:
-            self._reading.close()
-        self._reading = None
-
-
-_passes: weakref.WeakSet[_Pass] = weakref.WeakSet()
-
-
-def _rest_all() -> None:
-    for one in list(_passes):
-        one.rest()
-
-
-# A thread of a running pipeline may hold a lock that the child would then never get.
-os.register_at_fork(before=_rest_all)
-atexit.register(_rest_all)
 
 
 class VeinStream:
@@ -178,7 +103,7 @@ class VeinStream:
         self._shared = Shared()
         self._progress: _Progress | None = None
         self._resumed: _Progress | None = None
-        self._waiting: _Pass | None = None
+        self._waiting: Pass | None = None
         self._own_sources = pipeline is None or bool(re.search(r"vein(topology|file)src", pipeline))
         if pipeline is None and not self._feed.planned:
             raise ValueError(
@@ -276,7 +201,7 @@ class VeinStream:
                 f"the state was saved in mid-epoch by {resumed.workers} worker(s), not {self._workers()[1]}"
             )
 
-    def _open(self, progress: _Progress) -> _Pass:
+    def _open(self, progress: _Progress) -> Pass:
         if not self._feed.planned and progress.workers > 1:
             raise _native.VeinError(
                 "this pipeline is read as it comes, so each worker would "
@@ -301,16 +226,16 @@ class VeinStream:
             return _native.Reading(self._feed, left, progress.epoch, threads, *self._labels)
 
         def given(sample: Sample) -> Sample:
-            if progress.position == 0 and progress.worker == 0 and self._feed.planned:
-                if shared.begun and not shared.chosen:
-                    warnings.warn("this pass repeats the last one: call set_epoch before each", stacklevel=3)
-                shared.begun = True
+            first = progress.position == progress.worker == 0 and self._feed.planned
+            if first and shared.begun and not shared.chosen:
+                warnings.warn("this pass repeats the last one: call set_epoch before each", stacklevel=3)
             if progress.epoch == shared.epoch:
+                shared.begun |= progress.worker == 0
                 shared.in_workers = in_worker
             progress.position += 1
             return self._convert(sample)
 
-        return _Pass(start, given, self._feed.planned)
+        return Pass(start, given, self._feed.planned)
 
     def _lane(self, worker: int, workers: int) -> range:
         return range(*self._feed.lane(*self._ranks(), worker, workers))

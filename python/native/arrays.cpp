@@ -36,9 +36,10 @@ perturb::Settings settings_from(const nb::dict& given) {
   for (const auto& [key, value] : given) {
     const auto name = nb::cast<std::string>(key);
     const auto property = std::ranges::find(properties, name, &Property::name);
-    if (property == properties.end())
+    if (property == properties.end()) {
       throw Error(Error::Kind::settings, "there is no setting {:?}. `gst-inspect-1.0 icdgperturb` lists them",
                   name);
+    }
     if (!std::visit([&value](const auto& field) { return assign(field, value); }, property->field))
       throw Error(Error::Kind::settings, "{}={} is not valid", name, nb::repr(value).c_str());
   }

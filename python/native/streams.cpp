@@ -140,9 +140,10 @@ class Reading {
         one.on_host = item->arrival.pixels();
       }
       const auto [width, height] = item->arrival.size();
-      if (masks_)
+      if (masks_) {
         one.masks = one.sample.labels ? stacked_masks(one.sample.labels->maps())
                                       : make_image({width, 3 * height}, Constant<std::uint8_t>{0});
+      }
       ready_.push_back(std::move(one));
       if (device == nullptr || !planned_ || ready_.size() == kGathered) return;
     }
