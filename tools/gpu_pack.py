@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PREFIX = Path(os.environ["CONDA_PREFIX"])
 LIMIT_MIB = 60
 
-PLUGINS = ["coreelements", "app", "videoconvertscale", "videofilter", "videotestsrc", "debug"]
+PLUGINS = ["coreelements", "app", "videoconvertscale", "videofilter", "videocrop", "videotestsrc", "debug"]
 # The name that meson asks for, and the libraries that it stands for.
 PACKAGES = {
     "fmt": ["fmt"],

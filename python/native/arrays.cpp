@@ -40,7 +40,8 @@ perturb::Settings settings_from(const nb::dict& given) {
       throw Error(Error::Kind::settings, "there is no setting {:?}. `gst-inspect-1.0 icdgperturb` lists them",
                   name);
     }
-    if (!std::visit([&value](const auto& field) { return assign(field, value); }, property->field))
+    const auto take = [given_value = value](const auto& field) { return assign(field, given_value); };
+    if (!std::visit(take, property->field))
       throw Error(Error::Kind::settings, "{}={} is not valid", name, nb::repr(value).c_str());
   }
   check_ranges(properties);

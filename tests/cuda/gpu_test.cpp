@@ -151,8 +151,8 @@ TEST_F(Gpu, NoFrameIsCopiedToOrFromTheHostAndSamplesShareLaunches) {
                       " ! siftflowaugment samples=1 ! veinmix ! appsink name=out sync=false");
   launch.set_state(GST_STATE_PLAYING);
   std::vector<Ref<GstSample>> all;
-  while (GstSample* const sample = gst_app_sink_pull_sample(GST_APP_SINK(launch.element("out").get())))
-    all.emplace_back(sample);
+  while (Ref<GstSample> sample{gst_app_sink_pull_sample(GST_APP_SINK(launch.element("out").get()))})
+    all.push_back(std::move(sample));
   ASSERT_EQ(all.size(), 120);
   EXPECT_TRUE(gst_caps_features_contains(gst_caps_get_features(gst_sample_get_caps(all.back().get()), 0),
                                          gst::kCudaFeature));

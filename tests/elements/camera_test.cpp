@@ -98,7 +98,12 @@ class Camera {
   }
 
  private:
-  GstAppSrc* source() const { return GST_APP_SRC(launch_.element("in").get()); }
+  // The pipeline keeps it alive.
+  GstAppSrc* source() const {
+    const Ref<GstElement> element = launch_.element("in");
+    GstElement* const held = element.get();
+    return GST_APP_SRC(held);
+  }
 
   Launch launch_;
   Format format_;

@@ -102,7 +102,8 @@ TEST(Mix, BadSharesAndRulesAreErrorsAtTheStart) {
                                           {"shares=0.5,0.2", "add up to 0.7"},
                                           {"shares=1", "2 in all"},
                                           {"on-end=loop", "on-end=loop is not valid"}}) {
-    const Launch launch("veinmix name=mix " + properties + kOut + input("") + input("seed=1"));
+    const Launch launch(
+        fmt::format("veinmix name=mix {}{}{}{}", properties, kOut, input(""), input("seed=1")));
     launch.set_state(GST_STATE_PLAYING);
     EXPECT_CONTAINS(launch.finish(), message);
   }
