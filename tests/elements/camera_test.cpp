@@ -101,8 +101,8 @@ class Camera {
   // The pipeline keeps it alive.
   GstAppSrc* source() const {
     const Ref<GstElement> element = launch_.element("in");
-    GstElement* const held = element.get();
-    return GST_APP_SRC(held);
+    auto* const held = GST_APP_SRC(element.get());
+    return held;
   }
 
   Launch launch_;
