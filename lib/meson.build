@@ -21,10 +21,11 @@ if torch_dir != ''
   torch += declare_dependency(compile_args: '-isystem' + torch_dir / 'include')
 endif
 # Nothing of it is called by name, but it must be there before LibTorch first asks whether it has CUDA.
+# It is one argument, because Meson would move the library out from between the others.
 torch_cuda = cpp.find_library('torch_cuda', dirs: torch_libraries, required: false)
 if torch_cuda.found() and nvcc.found()
   torch += declare_dependency(
-    link_args: ['-Wl,--push-state,--no-as-needed', '-ltorch_cuda', '-Wl,--pop-state'] + (torch_dir == '' ? [] : ['-L' + torch_dir / 'lib']),
+    link_args: ['-Wl,--push-state,--no-as-needed,-ltorch_cuda,--pop-state'] + (torch_dir == '' ? [] : ['-L' + torch_dir / 'lib']),
   )
 endif
 
