@@ -52,8 +52,17 @@ def test_kernels_buffers_and_contexts_against_the_double():
 
 @needs_build
 def test_the_element_contract_against_the_double():
-    # The double is too slow for a live camera, and for many restarts of the heavier elements.
-    slow = "*Live*veinselect:*Survives*raganrender:*Survives*veinroi:*Survives*veinselect:*Survives*veinsink"
+    # The double is too slow for a live camera, and for many restarts of each element. gpu-check runs those.
+    heavy = [
+        "raganrender",
+        "siftflowaugment",
+        "veinfilesrc",
+        "veinoverlay",
+        "veinroi",
+        "veinselect",
+        "veinsink",
+    ]
+    slow = ":".join(["*Live*veinselect", *(f"*Survives*{name}" for name in heavy)])
     contract = [BUILD / "tests" / "element_tests", f"--gtest_filter=*Contract*:-{slow}"]
     all_pass(*contract, environment=DOUBLE | {"VEIN_TEST_DEVICE": "cuda"})
 

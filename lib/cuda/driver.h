@@ -33,9 +33,10 @@ void Call<CUresult(Arguments...)>::operator()(Arguments... arguments) const {
 }
 
 #define VEIN_TEXT(word) #word
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a member
 #define VEIN_CALL(member, function) \
   Call<decltype(function)> member { VEIN_TEXT(function) }
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct Driver {
   VEIN_CALL(init, cuInit);
