@@ -193,6 +193,31 @@ def streaming_memory(_scratch: Path) -> list[Result]:
     ]
 
 
+def million_frames(scratch: Path) -> list[Result]:
+    """Small ones, through every element that takes grown fingers. Shards are deleted as they appear."""
+    line = (
+        "veintopologysrc identities=100000 ! video/x-raw,width=32,height=16 ! icdgperturb ! raganrender ! "
+        "icdgperturb ! veinupload device=cpu ! veindownload ! tee name=t ! queue ! veinoverlay ! "
+        "veinsink location=out format=webdataset roi-width=8 roi-height=8 t. ! queue ! veinroi ! "
+        "video/x-raw,width=24,height=8 ! siftflowaugment samples=1 ! veinmix ! fakesink"
+    )
+    resident = {}
+    with subprocess.Popen(["gst-launch-1.0", "-q", *line.split()], cwd=scratch) as process:
+        while process.poll() is None:
+            pages = int(Path(f"/proc/{process.pid}/statm").read_text().split()[1])
+            for shard in scratch.glob("out/shards/*.tar"):
+                if 0 < int(shard.stem) < 999:
+                    resident[int(shard.stem) + 1] = pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+                    shard.unlink()
+            time.sleep(0.1)
+    if process.returncode != 0:
+        sys.exit(f"this failed: {line}")
+    shutil.rmtree(scratch / "out")
+    early, late = resident[100], resident[999]
+    detail = f"{late:.1f} MiB against {early:.1f}; {max(resident.values()):.1f} at most"
+    return [Result("memory after a million frames against 100,000", late / early, detail)]
+
+
 def gpu_host_share(_scratch: Path) -> list[Result]:
     """With a driver whose kernels do nothing. The network is left out, as LibTorch would run it here."""
     double = PROGRAMS.parent / "tests" / "libcuda.so.1"
@@ -241,6 +266,7 @@ BENCHMARKS: dict[str, Callable[[Path], list[Result]]] = {
         live_memory,
         streaming,
         streaming_memory,
+        million_frames,
         cluster,
         gpu_host_share,
     )

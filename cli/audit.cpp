@@ -2,7 +2,7 @@
 #include "audit/page.h"
 #include "commands.h"
 #include "core/shipped.h"
-#include "dataset/text.h"
+#include "core/text.h"
 #include "network/threads.h"
 #include "progress.h"
 #include "report_files.h"
@@ -11,17 +11,17 @@
 namespace vein::cli {
 namespace {
 
-constexpr JsonFormat kFormat{"gst-vein-audit", 1, "a report from `vein audit`"};
+constexpr JsonFormat kAuditFormat{"gst-vein-audit", 1, "a report from `vein audit`"};
 constexpr const char* kPageFile = "report.html";
 
-struct Request {
+struct AuditRequest {
   // An error in the ROI would make two copies of a finger differ.
   RoiSource source{.extraction = {.misalignment = 0}};
   std::string reference;
   std::string trained_on;
   std::string matcher = kShipped;
   std::string brisque;
-  ReportFiles output{kFormat};
+  ReportFiles output{kAuditFormat};
 
   Properties properties() {
     return {{"reference", &reference, {}, "Real captures to compare with"},
@@ -37,7 +37,7 @@ struct Request {
   }
 };
 
-void run(Request& request) {
+void run(AuditRequest& request) {
   request.output.check();
   audit::Audit audit;
   if (!request.brisque.empty()) audit.brisque = audit::load_brisque(request.brisque);
@@ -60,10 +60,11 @@ void run(Request& request) {
   audit.data = survey(data, request.source);
 
   const LocalThreads threads(request.source.threads);
-  nlohmann::json report = kFormat.header();
-  report["model"] = dataset::as_text(request.matcher);
+  nlohmann::json report = kAuditFormat.header();
+  report["model"] = as_text(request.matcher);
   report.update(audit.results());
   const std::vector<audit::Section> sections = audit::sections_of(report);
+  if (audit.shows_real_fingers()) request.output.access = Access::owner;
   const std::string& folder = request.output.folder;
   if (folder.empty()) {
     request.output.write(
@@ -79,7 +80,7 @@ void run(Request& request) {
 }  // namespace
 
 void add_audit(const Command& parent) {
-  auto request = std::make_shared<Request>();
+  auto request = std::make_shared<AuditRequest>();
   const Command command =
       parent.subcommand("audit", "Check the labels, quality, uniqueness and leakage of a data set");
   request->source.add_to(command, {"normalise", "skip-damaged"});

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/decimal.h"
+#include "app/pipeline.h"
 #include "core/error.h"
 
 namespace vein::cli {
@@ -77,6 +78,10 @@ void Command::on_run(std::function<void()> run) const { app_->callback(std::move
 int run_program(int argc, char** argv, const std::function<void(const Command&)>& add) {
   CLI::App app("Synthetic and real finger-vein images", "vein");
   app.set_version_flag("--version", VEIN_VERSION);
+  app.add_flag_callback(
+         "--plugin-path", [] { throw CLI::CallForVersion(vein::app::plugin_folder(), 0); },
+         "Print the folder of the plugins, for GST_PLUGIN_PATH")
+      ->trigger_on_parse();
   add(Command(&app));
   CLI11_PARSE(app, argc, argv);
   return 0;

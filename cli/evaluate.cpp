@@ -1,6 +1,6 @@
 #include "commands.h"
 #include "core/shipped.h"
-#include "dataset/text.h"
+#include "core/text.h"
 #include "evaluate/matchers.h"
 #include "evaluate/report.h"
 #include "flow/sampling.h"
@@ -13,11 +13,11 @@ namespace {
 
 using nlohmann::json;
 
-constexpr JsonFormat kFormat{"gst-vein-evaluation", 1, "a report from `vein evaluate`"};
+constexpr JsonFormat kEvaluationFormat{"gst-vein-evaluation", 1, "a report from `vein evaluate`"};
 
 enum class Resampling { file, cover, paper };
 
-struct Request {
+struct EvaluationRequest {
   RoiSource source;
   std::vector<std::string> matchers;
   std::string variations;
@@ -25,7 +25,7 @@ struct Request {
   int samples = 0;
   int enrolments = 1;
   int pairs = 50'000;
-  ReportFiles output{kFormat};
+  ReportFiles output{kEvaluationFormat};
 
   Properties properties() {
     return {
@@ -55,8 +55,9 @@ struct Request {
 
 void remove_earlier_scores(const fs::path& folder) {
   if (!fs::exists(folder / kReportFile)) return;
-  const dataset::Pattern plain("^[a-z0-9-]+$");
-  for (const json& matcher : read_json(folder / kReportFile, kFormat).value("matchers", json::array())) {
+  const Pattern plain("^[a-z0-9-]+$");
+  for (const json& matcher :
+       read_json(folder / kReportFile, kEvaluationFormat).value("matchers", json::array())) {
     const std::string name = matcher.at("name");
     if (!plain.finds(name)) continue;
     for (const char* ending : {".csv", "-searched.svg", "-aligned.svg"})
@@ -64,7 +65,7 @@ void remove_earlier_scores(const fs::path& folder) {
   }
 }
 
-std::optional<flow::Variations> load(const Request& request, const dataset::Catalogue& set) {
+std::optional<flow::Variations> load(const EvaluationRequest& request, const dataset::Catalogue& set) {
   const bool stored =
       std::ranges::any_of(set.entries, [](const dataset::Entry& entry) { return entry.key.variant > 0; });
   const bool as_stored =
@@ -77,7 +78,7 @@ std::optional<flow::Variations> load(const Request& request, const dataset::Cata
 }
 
 struct Results {
-  json report = kFormat.header();
+  json report = kEvaluationFormat.header();
   std::map<std::string, std::string> files;
 
   void add_notes(const std::vector<std::string>& notes) {
@@ -88,7 +89,7 @@ struct Results {
 };
 
 // Scores the judges with these numbers, which take one size of ROI.
-void score(const Request& request, const dataset::Reader& set,
+void score(const EvaluationRequest& request, const dataset::Reader& set,
            const std::optional<flow::Variations>& variations, const std::vector<Judge>& judges,
            const std::vector<std::size_t>& numbers, Results& results) {
   if (numbers.empty()) return;
@@ -110,7 +111,7 @@ void score(const Request& request, const dataset::Reader& set,
     const evaluate::Scores scores = study.score(scorer);
     json& own = results.report["matchers"][i] = {
         {"name", scorer.name}, {"conditions", study.rates(scores)}, {"shares", study.shares(scores)}};
-    if (model) own["model"] = dataset::as_text(model->name);
+    if (model) own["model"] = as_text(model->name);
     if (i == 0) own["sweep"] = study.sweep(scorer);
     if (!request.output.folder.empty())
       results.files[fmt::format("scores-{}.csv", scorer.name)] = study.score_table(scores);
@@ -118,7 +119,7 @@ void score(const Request& request, const dataset::Reader& set,
   }
 }
 
-void run(Request& request) {
+void run(EvaluationRequest& request) {
   check_ranges(request.properties());
   if (request.matchers.empty()) {
     std::ranges::transform(evaluate::classical_matchers(), std::back_inserter(request.matchers),
@@ -144,7 +145,7 @@ void run(Request& request) {
 }  // namespace
 
 void add_evaluate(const Command& parent) {
-  auto request = std::make_shared<Request>();
+  auto request = std::make_shared<EvaluationRequest>();
   const Command command =
       parent.subcommand("evaluate", "Measure recognition rates, with and without virtual samples");
   request->source.add_to(command);

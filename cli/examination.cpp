@@ -1,6 +1,6 @@
 #include "examination.h"
 
-#include "dataset/text.h"
+#include "core/text.h"
 #include "evaluate/comparison.h"
 #include "interrupt.h"
 #include "recognise/recogniser.h"
@@ -48,7 +48,7 @@ void Examination::add_arm(const std::string& name, const Seeds& models) {
   std::vector<evaluate::Scorer> scorers;
   for (const recognise::Model& model : models) {
     scorers.push_back(recognise::Recogniser(model).scorer(name));
-    files_[name].push_back(dataset::as_text(fs::path(model.name).filename()));
+    files_[name].push_back(as_text(fs::path(model.name).filename()));
   }
   trial_.add_arm(name, scorers, test_.study);
 }
@@ -77,7 +77,7 @@ nlohmann::json Examination::results(const Trained& trained, const std::vector<st
   nlohmann::json results = trial_.results();
   std::vector<std::string> notes = test_.study.notes();
   notes.insert(notes.end(), test_.notes.begin(), test_.notes.end());
-  results.update({{"title", dataset::as_text(test_.name)},
+  results.update({{"title", as_text(test_.name)},
                   {"test", test_.study.describe()},
                   {"fingers", test_.study.fingers()},
                   {"notes", notes},

@@ -10,7 +10,7 @@
 namespace vein::cli {
 namespace {
 
-struct Request {
+struct GenerationRequest {
   std::string folder;
 
   std::string scheduler;
@@ -25,7 +25,7 @@ struct Request {
 };
 
 // Dask's client is in Python, which takes this process's place.
-[[noreturn]] void hand_to_dask(const Request& request, const Pipeline& checked) {
+[[noreturn]] void hand_to_dask(const GenerationRequest& request, const Pipeline& checked) {
   // Workers start in other folders.
   std::vector<Assignment> assignments = request.synthesis.assignments("veinsink");
   assignments.push_back({"veinsink", "location", request.folder});
@@ -41,38 +41,32 @@ struct Request {
   throw Error(Error::Kind::settings, "--scheduler needs python3 on the PATH, with gstvein and distributed");
 }
 
-void generate(Request& request) {
+void generate(GenerationRequest& request) {
   check_ranges(request.properties());
   const std::unique_ptr<Pipeline> pipeline = request.synthesis.pipeline("veinsink", request.threads);
   pipeline->set("veinsink", "location", request.folder);
   if (!request.scheduler.empty()) hand_to_dask(request, *pipeline);
-  const std::int64_t wanted = pipeline->total("identities") * pipeline->total("samples");
   catch_interrupts();
   double seconds = 0;
   {
-    Progress progress(wanted, "images");
+    Progress progress(app::Tally(*pipeline).wanted, "images");
     pipeline->run([&] {
-      const std::int64_t skipped = pipeline->total("skipped");
-      progress.show(pipeline->total("written") + skipped, skipped);
+      const app::Tally tally(*pipeline);
+      progress.show(tally.written + tally.skipped, tally.skipped);
       return !interrupted();
     });
     seconds = progress.seconds();
   }
-  const std::int64_t written = pipeline->total("written");
-  const std::int64_t skipped = pipeline->total("skipped");
-  if (written + skipped < wanted) {
-    if (interrupted()) stop_interrupted();
-    throw Error(Error::Kind::settings, "the stream ended after {} of {} images", written + skipped, wanted);
-  }
-  fmt::print("Wrote {} images to {} in {:.1f} s{}\nContact sheet: {}\n", written, request.folder, seconds,
-             skipped > 0 ? fmt::format("; {} were already there", skipped) : "",
-             (fs::path(request.folder) / dataset::kContactSheetFile).string());
+  const app::Tally tally(*pipeline);
+  if (!tally.finished() && interrupted()) stop_interrupted();
+  tally.check_finished();
+  fmt::print("{}\n", app::describe_result(request.folder, tally.written, tally.skipped, seconds));
 }
 
 }  // namespace
 
 void add_generate(const Command& parent) {
-  auto request = std::make_shared<Request>();
+  auto request = std::make_shared<GenerationRequest>();
   const Command command = parent.subcommand("generate", "Write a labelled data set, or finish one");
   command.text("DIR", &request->folder, "The data set's folder", true);
   Synthesis& synthesis = request->synthesis;

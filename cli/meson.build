@@ -9,7 +9,6 @@ vein_program = executable(
     'interrupt.cpp',
     'judges.cpp',
     'main.cpp',
-    
     'pretrainers.cpp',
     'progress.cpp',
     'protocol.cpp',
@@ -31,5 +30,5 @@ vein_program = executable(
   ],
   # It only sets the libraries to work.
   override_options: ['optimization=1'],
-  install: true,
+  kwargs: installed_in['bin'],
 )

@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "dataset/text.h"
+#include "core/text.h"
 #include "perturb/icdg.h"
 #include "render/model.h"
 
@@ -38,7 +38,7 @@ Pretrainer PretrainerMaker::rival(const std::string& name) const {
   }
   RoiSource other = source.other(name);
   const recognise::Examples examples = other.examples(other.open(), empty);
-  return {dataset::as_text(name), [examples] { return recognise::Examples(examples); }, {}, examples.seen()};
+  return {as_text(name), [examples] { return recognise::Examples(examples); }, {}, examples.seen()};
 }
 
 std::vector<Pretrainer> PretrainerMaker::sweep(const std::vector<std::string>& sizes) const {

@@ -1,6 +1,6 @@
 #include "commands.h"
 #include "core/shipped.h"
-#include "dataset/text.h"
+#include "core/text.h"
 #include "evaluate/split.h"
 #include "evaluate/trial_report.h"
 #include "examination.h"
@@ -15,7 +15,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr JsonFormat kFormat{"gst-vein-protocol", 1, "a report from `vein protocol`"};
+constexpr JsonFormat kProtocolFormat{"gst-vein-protocol", 1, "a report from `vein protocol`"};
 
 enum class Kind { open_set, cross_domain, sweep, identities, shots, ablation };
 
@@ -28,7 +28,7 @@ constexpr std::array<std::pair<const char*, const char*>, 6> kKinds{{
     {"ablation", "Open set, with each operator alone, and without other parts of the generator"},
 }};
 
-struct Request {
+struct ProtocolRequest {
   Kind kind = Kind::open_set;
   RoiSource source;
   Synthesis synthesis;
@@ -40,7 +40,7 @@ struct Request {
   std::string from;
   std::string attributes;
   std::vector<std::string> tests, rivals, matchers, counts, sizes;
-  ReportFiles output{kFormat};
+  ReportFiles output{kProtocolFormat};
 
   Properties properties() {
     const Properties own{
@@ -59,7 +59,7 @@ struct Request {
   }
 };
 
-evaluate::Split split_of(const Request& request, const dataset::Reader& set) {
+evaluate::Split split_of(const ProtocolRequest& request, const dataset::Reader& set) {
   std::vector<int> counts;
   counts.reserve(request.counts.size());
   for (const std::string& text : request.counts) counts.push_back(count_in(text, "--counts"));
@@ -71,7 +71,7 @@ evaluate::Split split_of(const Request& request, const dataset::Reader& set) {
   return evaluate::whole_set(set);
 }
 
-std::vector<Pretrainer> pretrainers_of(const Request& request, const PretrainerMaker& maker,
+std::vector<Pretrainer> pretrainers_of(const ProtocolRequest& request, const PretrainerMaker& maker,
                                        const std::optional<recognise::Model>& from) {
   std::vector<Pretrainer> all;
   if (request.kind == Kind::sweep) {
@@ -86,7 +86,7 @@ std::vector<Pretrainer> pretrainers_of(const Request& request, const PretrainerM
   return all;
 }
 
-void run(Request& request) {
+void run(ProtocolRequest& request) {
   check_ranges(request.properties());
   request.output.check();
   keep_freed_tensors();
@@ -116,7 +116,7 @@ void run(Request& request) {
   }
   std::vector<recognise::Examples> real_parts;
   std::vector<std::string> real_names;
-  json report = kFormat.header();
+  json report = kProtocolFormat.header();
   for (const auto& [name, part] : split.training) {
     const recognise::Examples& examples = real_parts.emplace_back(source.examples(part, empty));
     report["real"].push_back({{"name", real_names.emplace_back(name)},
@@ -141,10 +141,10 @@ void run(Request& request) {
                  {"settings", settings_of(request.properties())}});
   report["settings"].update(settings_of(source.extraction.properties()));
   if (from) {
-    report["from"] = dataset::as_text(request.from);
+    report["from"] = as_text(request.from);
   } else {
     for (const auto& [element, property, value] : request.synthesis.assignments("veinroi"))
-      report["generator"][fmt::format("{}.{}", element, property)] = dataset::as_text(value);
+      report["generator"][fmt::format("{}.{}", element, property)] = as_text(value);
   }
   request.output.claim_folder();
   catch_interrupts();
@@ -155,7 +155,7 @@ void run(Request& request) {
 }
 
 void add_kind(const Command& parent, Kind kind) {
-  auto request = std::make_shared<Request>();
+  auto request = std::make_shared<ProtocolRequest>();
   request->kind = kind;
   const auto& [name, help] = kKinds.at(static_cast<std::size_t>(kind));
   const Command command = parent.subcommand(name, help);

@@ -22,8 +22,8 @@ void ReportFiles::write(const nlohmann::json& report, const std::string& tables,
   const std::string text = report.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
   fmt::print("{}", json_file == "-" ? text : tables);
   if (!folder.empty()) {
-    save_file(fs::path(folder) / kReportFile, text);
-    for (const auto& [name, bytes] : files) save_file(fs::path(folder) / name, bytes);
+    save_file(fs::path(folder) / kReportFile, text, access);
+    for (const auto& [name, bytes] : files) save_file(fs::path(folder) / name, bytes, access);
   }
   if (!json_file.empty() && json_file != "-") save_file(json_file, text);
 }

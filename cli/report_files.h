@@ -12,6 +12,7 @@ struct ReportFiles {
   JsonFormat format;
   std::string json_file;
   std::string folder;
+  Access access = Access::usual;  // of the folder and its files
 
   Properties properties() {
     return {{"json", &json_file, {}, "Write the results to this file; - is standard output"}};

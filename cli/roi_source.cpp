@@ -3,7 +3,7 @@
 #include "core/cores.h"
 #include "core/error.h"
 #include "core/parallel.h"
-#include "dataset/text.h"
+#include "core/text.h"
 
 #include "progress.h"
 
@@ -36,11 +36,11 @@ dataset::Reader RoiSource::open() try {
 }
 
 RoiSource RoiSource::other(std::string place) const {
-  const dataset::Pattern last_option(",([a-z-]+=(?:(?!,[a-z-]+=).)*)$");
+  const Pattern last_option(",([a-z-]+=(?:(?!,[a-z-]+=).)*)$");
   std::vector<std::string> words;
   for (std::error_code ignored; !fs::exists(place, ignored);) {
-    const std::string text = dataset::as_text(place);
-    const std::optional<dataset::Pattern::Match> match = last_option.search(text);
+    const std::string text = as_text(place);
+    const std::optional<Pattern::Match> match = last_option.search(text);
     if (!match) break;
     words.push_back((*match)[1]);
     place.resize(std::min(place.rfind("," + words.back()), place.size() - 1));
@@ -48,7 +48,7 @@ RoiSource RoiSource::other(std::string place) const {
   RoiSource source{{.skip_damaged = reader.skip_damaged},
                    {.normalise = extraction.normalise, .misalignment = extraction.misalignment},
                    threads};
-  const bool is_list = dataset::lower_case(dataset::as_text(place)).ends_with(".csv");
+  const bool is_list = lower_case(as_text(place)).ends_with(".csv");
   (is_list ? source.reader.catalogue.list : source.reader.catalogue.location) = place;
   assign(source.options(), words);
   source.extraction.normalise = extraction.normalise;

@@ -13,7 +13,7 @@
 namespace vein::cli {
 namespace {
 
-struct Request {
+struct RecogniserRequest {
   RoiSource source;
   Synthesis synthesis;
   Pretraining counts;
@@ -35,7 +35,7 @@ struct Request {
   }
 };
 
-recognise::Examples gather(Request& request, recognise::Examples examples) {
+recognise::Examples gather(RecogniserRequest& request, recognise::Examples examples) {
   RoiSource& source = request.source;
   if (request.synthetic) {
     return synthetic_examples(request.synthesis, request.counts, std::move(examples), source.threads);
@@ -47,7 +47,7 @@ recognise::Examples gather(Request& request, recognise::Examples examples) {
   return examples;
 }
 
-void train(Request& request) {
+void train(RecogniserRequest& request) {
   check_ranges(request.properties() + request.counts.properties() + request.source.options());
   if (request.source.given() + request.synthetic + !request.pipeline.empty() != 1) {
     throw Error(Error::Kind::settings,
@@ -86,7 +86,7 @@ void train(Request& request) {
 }  // namespace
 
 void add_train_recogniser(const Command& parent) {
-  auto request = std::make_shared<Request>();
+  auto request = std::make_shared<RecogniserRequest>();
   const Command command =
       parent.subcommand("recogniser", "Train a ResNet with ArcFace to tell fingers apart");
   request->source.add_to(command);

@@ -13,7 +13,7 @@
 namespace vein::cli {
 namespace {
 
-struct Request {
+struct RendererRequest {
   std::string data;
   std::string output;
   std::string from;
@@ -25,7 +25,7 @@ void report_skipped(const std::vector<fs::path>& paths, std::string_view why) {
   fmt::print(stderr, "Skipped {} that {}, such as {}\n", paths.size(), why, paths.front().string());
 }
 
-void train(Request& request) {
+void train(RendererRequest& request) {
   check_ranges(request.settings.properties());
   torch_device(open_device(request.settings.device));
   Checkpoints::check_output(request.output);
@@ -69,7 +69,7 @@ void train(Request& request) {
 }  // namespace
 
 void add_train_renderer(const Command& parent) {
-  auto request = std::make_shared<Request>();
+  auto request = std::make_shared<RendererRequest>();
   const Command command =
       parent.subcommand("renderer", "Learn a scanner's framing and look from its captures");
   command.text("DATA", &request->data, "Folder of real captures, at any depth", true);

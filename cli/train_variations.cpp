@@ -10,7 +10,7 @@
 namespace vein::cli {
 namespace {
 
-struct Request {
+struct VariationsRequest {
   RoiSource source;
   std::string output;
   std::string from;
@@ -29,7 +29,7 @@ struct Request {
   }
 };
 
-void train(Request& request) {
+void train(VariationsRequest& request) {
   check_ranges(request.properties());
   Device* const device = open_device(request.device);
   const fs::path output = request.output;
@@ -59,7 +59,7 @@ void train(Request& request) {
 }  // namespace
 
 void add_train_variations(const Command& parent) {
-  auto request = std::make_shared<Request>();
+  auto request = std::make_shared<VariationsRequest>();
   const Command command =
       parent.subcommand("variations", "Learn how fingers move between shots, for virtual samples");
   request->source.add_to(command);

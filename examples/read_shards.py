@@ -15,7 +15,7 @@ def main(folder: Path) -> None:
     # A shard holds a few identities in order, so both the shards and the samples are shuffled.
     data = (
         webdataset.WebDataset(shards, shardshuffle=len(shards))
-        .shuffle(10_000)
+        .shuffle(10_000, initial=10_000)
         .decode("l8")
         .to_tuple("roi.png", "cls")
     )

@@ -1,9 +1,3 @@
-gstreamer = []
-foreach name : ['gstreamer-1.0', 'gstreamer-base-1.0', 'gstreamer-video-1.0', 'gstreamer-allocators-1.0']
-  # Stock elements hand their transforms to metas from 1.28 on.
-  gstreamer += dependency(name, version: '>= 1.28', include_type: 'system')
-endforeach
-
 libsupport = shared_library(
   'gstvein-support',
   files(
@@ -23,7 +17,7 @@ libsupport = shared_library(
     'support/worker_pool.cpp',
   ),
   dependencies: [vein, gstreamer],
-  install: true,
+  kwargs: installed_in['private'],
 )
 support = declare_dependency(link_with: libsupport, include_directories: '.', dependencies: [vein, gstreamer])
 
@@ -45,13 +39,33 @@ torch_plugin_sources = files('plugin_torch.cpp', 'raganrender/raganrender.cpp')
 
 subdir('plugins')
 
+shared_library(
+  'gstvein-labels',
+  'api/gstvein.cpp',
+  soversion: 0,
+  include_directories: '../include',
+  dependencies: support,
+  override_options: ['optimization=1'],
+  kwargs: installed_in['lib'],
+)
+install_data('../include/gstvein.h', install_dir: include_dir / 'gst-vein')
+configure_file(
+  input: 'api/gst-vein.pc.in',
+  output: 'gst-vein.pc',
+  configuration: {
+    'version': meson.project_version(),
+    'headers': fs.relative_to(prefix / include_dir / 'gst-vein', prefix / lib_dir),
+  },
+  install_dir: lib_dir / 'pkgconfig',
+)
+
 # What the programs that run pipelines share: `vein` and the Python package.
 libapp = shared_library(
   'gstvein-app',
   files('app/feed.cpp', 'app/own_threads.cpp', 'app/pipeline.cpp', 'app/recipe.cpp', 'app/spout.cpp'),
   dependencies: [support, vein_torch, dependency('gstreamer-app-1.0', include_type: 'system')],
   override_options: ['optimization=1'],
-  install: true,
+  kwargs: installed_in['private'],
 )
 app = declare_dependency(link_with: libapp, dependencies: support)
 
@@ -59,5 +73,5 @@ if nvcc.found()
   gstreamer_cuda = declare_dependency(
     dependencies: [dependency('gstreamer-cuda-1.0', include_type: 'system'), cuda_headers],
   )
-  shared_module('gstvein-cuda', 'cuda/bridge.cpp', dependencies: [vein, gstreamer, gstreamer_cuda], install: true)
+  shared_module('gstvein-cuda', 'cuda/bridge.cpp', dependencies: [vein, gstreamer, gstreamer_cuda], kwargs: installed_in['private'])
 endif

@@ -1,7 +1,17 @@
 fmt = dependency('fmt', include_type: 'system')
 json = dependency('nlohmann_json', include_type: 'system')
-deflate = dependency('zlib-ng', include_type: 'system')
+deflate = dependency('zlib-ng', include_type: 'system', required: false)
+if not deflate.found()
+  # Its own build chooses the code for each processor.
+  cmake = import('cmake')
+  zlib_ng = cmake.subproject_options()
+  zlib_ng.add_cmake_defines({'BUILD_SHARED_LIBS': false, 'BUILD_TESTING': false, 'CMAKE_POSITION_INDEPENDENT_CODE': true})
+  zlib_ng.set_override_option('unity', 'off')
+  zlib_ng.set_install(false)
+  deflate = cmake.subproject('zlib-ng', options: zlib_ng).dependency('zlib-ng')
+endif
 glib = dependency('glib-2.0', include_type: 'system')
+xml = dependency('pugixml', include_type: 'system')
 threads = dependency('threads')
 
 # OpenCV's pkg-config file names every module; we link those that we use.
@@ -57,6 +67,7 @@ libvein = shared_library(
     'core/roi.cpp',
     'core/sample.cpp',
     'core/shipped.cpp',
+    'core/text.cpp',
     'core/warp.cpp',
     'dataset/annotation.cpp',
     'dataset/annotation_reader.cpp',
@@ -81,7 +92,7 @@ libvein = shared_library(
     'dataset/store.cpp',
     'dataset/syncer.cpp',
     'dataset/tar.cpp',
-    'dataset/text.cpp',
+    
     'dataset/workspace.cpp',
     'dataset/writer.cpp',
     'evaluate/comparison.cpp',
@@ -124,9 +135,9 @@ libvein = shared_library(
     'topology/raster.cpp',
     'topology/turtle.cpp',
   ),
-  cpp_args: '-DVEIN_MODELS_FROM_LIBDIR="@0@"'.format(fs.relative_to(models_dir, get_option('libdir'))),
-  dependencies: [fmt, json, threads, opencv, deflate, glib, dependency('libarchive'), dependency('pugixml'), dependency('dl')],
-  install: true,
+  cpp_args: '-DVEIN_INSTALLED_MODELS="@0@"'.format(fs.relative_to(prefix / models_dir, prefix / private_dir)),
+  dependencies: [fmt, json, threads, opencv, deflate, glib, dependency('libarchive'), xml, dependency('dl')],
+  kwargs: installed_in['private'],
 )
 vein = declare_dependency(link_with: libvein, include_directories: '.', dependencies: [fmt, json, threads])
 
@@ -171,8 +182,8 @@ libvein_torch = shared_library(
     'render/training.cpp',
     'render/translate.cpp',
   ),
-  dependencies: [vein, opencv, torch, glib, cpp.find_library('opencv_quality'), dependency('pugixml')],
-  install: true,
+  dependencies: [vein, opencv, torch, glib, cpp.find_library('opencv_quality'), xml],
+  kwargs: installed_in['private'],
 )
 vein_torch = declare_dependency(link_with: libvein_torch, dependencies: vein)
 
@@ -196,17 +207,17 @@ if nvcc.found()
       '--fmad=false',
       '--compiler-bindir=' + cpp.cmd_array()[-1],
       '-I' + meson.current_source_dir(),
-      ['-isystem', json.get_variable(pkgconfig: 'includedir')],
+      ['-isystem', json.get_variable('includedir'), '-isystem', fmt.get_variable('includedir')],
       architectures,
       ['-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@'],
     ],
     install: true,
-    install_dir: get_option('libdir'),
+    install_dir: private_dir,
   )
-    shared_module(
+  shared_module(
     'vein-cuda',
     files('cuda/batch.cpp', 'cuda/driver.cpp', 'cuda/gpu.cpp', 'cuda/launcher.cpp', 'cuda/pool.cpp', 'cuda/profile.cpp'),
     dependencies: [vein, cuda_headers, dependency('dl')],
-    install: true,
+    kwargs: installed_in['private'],
   )
 endif

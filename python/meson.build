@@ -1,4 +1,3 @@
-python = import('python').find_installation('python3', pure: false)
 nanobind_root = run_command(python, '-c', 'import nanobind; print(nanobind.__path__[0])', check: true).stdout().strip()
 nanobind_headers = declare_dependency(
   compile_args: ['-isystem' + nanobind_root / 'include', '-isystem' + nanobind_root / 'ext/robin_map/include'],

@@ -10,6 +10,7 @@
 #include "core/file.h"
 #include "core/opencv.h"
 #include "core/pixel_loop.h"
+#include "temporary_folder.h"
 #include "topology/finger.h"
 
 namespace vein::test {
@@ -68,25 +69,5 @@ std::string error_of(Work&& work) {
 }
 
 #define EXPECT_CONTAINS(text, part) EXPECT_PRED_FORMAT2(::testing::IsSubstring, part, text)
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    std::string pattern = fs::temp_directory_path() / "vein-test-XXXXXX";
-    if (::mkdtemp(pattern.data()) == nullptr) fail_to_write(pattern, errno);
-    path_ = pattern;
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  fs::path operator/(const fs::path& name) const { return path_ / name; }
-
- private:
-  fs::path path_;
-};
 
 }  // namespace vein::test

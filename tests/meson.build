@@ -16,6 +16,21 @@ scalar_flow = declare_dependency(
   dependencies: vein,
 )
 
+parsers = declare_dependency(
+  link_with: static_library(
+    'parsers',
+    'fuzz/parsers.cpp',
+    override_options: ['optimization=1'],
+    dependencies: [vein_torch, xml],
+    build_by_default: false,
+  ),
+  dependencies: vein_torch,
+)
+# Only Clang can link it; tests/trials does that.
+executable('fuzzer', 'fuzz/fuzzer.cpp', dependencies: parsers, link_args: '-fsanitize=fuzzer', build_by_default: false)
+
+injector = shared_module('injector', 'faults/injector.cpp', build_by_default: false)
+
 unit_tests = executable(
   'unit_tests',
   files(
@@ -29,6 +44,7 @@ unit_tests = executable(
     'unit/flow_test.cpp',
     'unit/model_test.cpp',
     'unit/optics_test.cpp',
+    'unit/parsers_test.cpp',
     'unit/pose_test.cpp',
     'unit/recognise_test.cpp',
     'unit/render_test.cpp',
@@ -39,7 +55,7 @@ unit_tests = executable(
     'unit/trigger_test.cpp',
   ),
   override_options: ['optimization=1'],
-  dependencies: [vein_torch, scalar_flow, opencv, torch, gtest_main, rapidcheck],
+  dependencies: [parsers, scalar_flow, opencv, torch, gtest_main, rapidcheck],
   build_by_default: false,
 )
 
@@ -54,19 +70,29 @@ harness = declare_dependency(
   dependencies: [support, opencv, gtest, dependency('gstreamer-app-1.0')],
 )
 
-element_tests = executable(
-  'element_tests',
-  files(
-    'elements/camera_test.cpp',
-    'elements/contract_test.cpp',
-    
-    'elements/labels_test.cpp',
-    'elements/mix_test.cpp',
-    'elements/queue_test.cpp',
-    'elements/source_test.cpp',
+element_suites = declare_dependency(
+  link_whole: static_library(
+    'element_suites',
+    files(
+      'elements/camera_test.cpp',
+      'elements/contract_test.cpp',
+      'elements/labels_test.cpp',
+      'elements/mix_test.cpp',
+      'elements/queue_test.cpp',
+      'elements/source_test.cpp',
+    ),
+    override_options: ['optimization=1'],
+    dependencies: harness.partial_dependency(includes: true, compile_args: true),
+    build_by_default: false,
   ),
-  override_options: ['optimization=1'],
   dependencies: harness,
+)
+element_tests = executable('element_tests', dependencies: element_suites, build_by_default: false)
+executable(
+  'sanitized_tests',
+  'elements/sanitizers.cpp',
+  dependencies: [element_suites, dependency('dl')],
+  export_dynamic: true,
   build_by_default: false,
 )
 
@@ -77,7 +103,7 @@ if nvcc.found()
     'cuda',
     files('cuda/driver_double.cpp', 'cuda/host_kernels.cpp', 'cuda/unused_calls.cpp'),
     soversion: 1,
-    override_options: ['optimization=2'],
+    override_options: ['optimization=2', 'unity=off'],
     dependencies: [vein.partial_dependency(includes: true, compile_args: true), cuda_headers],
     build_by_default: false,
   )
@@ -90,5 +116,4 @@ if nvcc.found()
   )
 endif
 
-
-alias_target('test-programs', unit_tests, gpu_programs)
+alias_target('test-programs', unit_tests, gpu_programs, injector, element_reference)

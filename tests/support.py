@@ -12,12 +12,19 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ["VEIN_BUILD"])
+ELEMENTS = ["veintopologysrc", "icdgperturb", "raganrender", "veinoverlay", "veinsink", "veinfilesrc"]
+ELEMENTS += ["veinroi", "veinselect", "siftflowaugment", "veinmix", "veinupload", "veindownload"]
 CHAIN = ["!", "icdgperturb", "!", "raganrender", "!", "icdgperturb", "!"]
 
 
-def run(*command, **options):
+def run(*command, timeout=600, **options):
     return subprocess.run(
-        [str(word) for word in command], capture_output=True, text=True, timeout=600, check=False, **options
+        [str(word) for word in command],
+        capture_output=True,
+        text=True,
+        timeout=timeout,
+        check=False,
+        **options,
     )
 
 

@@ -100,6 +100,20 @@ def test_a_worker_of_another_version_is_refused(cluster, tmp_path):
     assert "is refused or has failed: it has gst-vein 0.0.1" in message
 
 
+def test_a_worker_without_the_package_is_named_and_lives_on(cluster, tmp_path):
+    other = cluster.add_worker(environment={"PYTHONPATH": ""})
+    cluster.wait_for(2)
+    message = refusal("vein", "generate", tmp_path / "out", *JOB, "--scheduler", cluster.address)
+    assert other.poll() is None
+    other.kill()
+    cluster.wait_for(1)
+    assert "cannot import gstvein" in message
+
+
+def test_tls_without_certificates_is_an_error_of_one_line(tmp_path):
+    assert "TLS" in refusal("vein", "generate", tmp_path, "--scheduler", "tls://127.0.0.1:1")
+
+
 @pytest.mark.parametrize("listening", [False, True])
 def test_a_scheduler_that_does_not_answer_is_an_error_before_anything_is_written(listening, tmp_path):
     with socket.socket() as silent:

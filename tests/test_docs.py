@@ -3,11 +3,9 @@
 import re
 import sys
 
-from support import ROOT, succeed
+from support import BUILD, ELEMENTS, ROOT, succeed
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "models" / "README.md"]
-ELEMENTS = ["veintopologysrc", "icdgperturb", "raganrender", "veinoverlay", "veinsink"]
-ELEMENTS += ["veinfilesrc", "veinroi", "veinselect", "siftflowaugment", "veinmix", "veinupload"]
 
 
 def blocks(language):
@@ -47,3 +45,15 @@ def test_the_properties_that_the_manual_sets_exist():
     named = {name for page in PAGES for name in re.findall(r"`([a-z-]+)=", page.read_text())}
     assert named
     assert named <= set(re.findall(r"^  ([a-z-]+) *:", listing, re.MULTILINE))
+
+
+def test_the_element_reference_is_that_of_this_build():
+    made = succeed(BUILD / "tools" / "element_reference").stdout
+    assert all(f"## {element}\n" in made for element in ELEMENTS)
+    assert (ROOT / "docs" / "reference.md").read_text() == made, "`./run reference` writes it again"
+
+
+def test_the_recipe_and_the_changelog_have_the_programs_version():
+    version = succeed("vein", "--version").stdout.strip()
+    assert f"version: {version}\n" in (ROOT / "packaging/conda/recipe.yaml").read_text()
+    assert f"## {version}\n" in (ROOT / "CHANGELOG.md").read_text()

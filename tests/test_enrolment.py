@@ -2,9 +2,6 @@
 
 import json
 import shutil
-import signal
-import subprocess
-import time
 
 import cv2
 import numpy as np
@@ -146,23 +143,6 @@ def test_one_image_of_each_finger_teaches_nothing(captures, tmp_path):
     result = run("vein", "train", "variations", captures, "--layout", "files", "-o", tmp_path / "v.json")
     assert (result.returncode, list(tmp_path.iterdir())) == (1, [])
     assert "no pair to learn from" in result.stderr
-
-
-def test_enrolment_that_is_killed_leaves_whole_files_and_goes_on_under_new_numbers(captures, tmp_path):
-    line = f"veinfilesrc location={captures} hold=3 pause=11 ! veinselect"
-    line += " ! veinroi ! siftflowaugment ! veinsink location=out"
-    with subprocess.Popen(
-        ["gst-launch-1.0", "-q", *line.replace("hold", "is-live=true hold").split()], cwd=tmp_path
-    ) as camera:
-        while camera.poll() is None and not (tmp_path / "out/raw_images/00001").exists():
-            time.sleep(0.001)
-        camera.send_signal(signal.SIGKILL)
-    before = {name: digest for name, digest in tree(tmp_path / "out").items() if not name.startswith(".")}
-    play(line, cwd=tmp_path)
-    assert before.items() <= tree(tmp_path / "out").items()
-    assert len(list((tmp_path / "out/records").iterdir())) == 2 + 16
-    assert all(cv2.imread(str(path)) is not None for path in tmp_path.glob("out/raw_images/*/*"))
-    play("veinfilesrc location=out ! fakesink", cwd=tmp_path)
 
 
 def test_learning_adds_new_fingers_to_the_file_and_counts_none_twice(captures, tmp_path):

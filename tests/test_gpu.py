@@ -112,12 +112,12 @@ def made(device, **more):
     sizes = dict(identities=3, samples=2, frame_size=(190, 96), roi_size=(62, 20))
     return list(gstvein.VeinStream(**sizes, masks=True, device=device, settings=settings, **more))
 
-try:
-    made("cuda")[0]["image"].__dlpack__(copy=True)
-    raise SystemExit("a copy was asked for, and the pixels were lent")
-except BufferError:
-    pass
+first = made("cuda")[0]["image"]
 assert _native.device_counts("cuda")[2:] == (0, 0)
+lent, copy = (first.__dlpack__(stream=stream.value, copy=copied) for copied in (False, True))
+assert np.array_equal(read(copy), read(lent))
+assert np.array_equal(np.from_dlpack(first, device="cpu"), read(lent))
+assert _native.device_counts("cuda")[2:] == (2, 1)
 mixed = dict(real={str(captures)!r}, real_share=0.25)
 held = [[one[name].__dlpack__(stream=stream.value, max_version=(1, 0)) for name in ["image", "masks"]]
         for one in made("cuda", **mixed)]

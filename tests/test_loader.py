@@ -402,3 +402,8 @@ def test_virtual_samples_of_an_array_are_its_displacements(tmp_path):
     roi = np.random.default_rng(0).integers(0, 255, (50, 20), np.uint8).T
     [moved] = gstvein.virtual_samples(roi, variations=tmp_path / "v.json")
     assert np.array_equal(moved[:-2, 3:], roi[2:, :-3])
+
+
+def test_a_mix_of_one_source_with_itself_is_read_as_it_comes():
+    line = "veintopologysrc identities=2 samples=2 ! tee name=t ! mix.sink_0 t. ! mix.sink_1 veinmix name=mix"
+    assert [one["identity"] for one in VeinStream(pipeline=line)] == [0] * 4 + [1] * 4

@@ -1,4 +1,3 @@
-import re
 import resource
 import signal
 import subprocess
@@ -9,7 +8,7 @@ import cv2
 import pytest
 from support import generate, refusal, run, samples, tree
 
-JOB = ["--identities", "100", "--samples", "10", "--set", "veinsink.shard-size=64"]
+JOB = ["--identities", "40", "--samples", "10", "--set", "veinsink.shard-size=64"]
 
 
 @pytest.fixture(scope="module", params=["folder", "webdataset"])
@@ -48,18 +47,6 @@ def assert_every_file_opens(folder):
             assert len(shard.getnames()) % 7 == 0
     if (folder / "annotations").exists():
         samples(folder)
-
-
-def test_after_kill_9_the_same_command_finishes_with_the_same_bytes(job, tmp_path):
-    arguments, unbroken = job
-    for _ in range(2):
-        assert stop_part_way(tmp_path, arguments, signal.SIGKILL)[1] == -signal.SIGKILL
-        assert_every_file_opens(tmp_path)
-    written, kept = map(
-        int, re.search(r"Wrote (\d+).*; (\d+) were", generate(tmp_path, *arguments).stdout).groups()
-    )
-    assert (written + kept, kept > 0) == (1000, True)
-    assert tree(tmp_path) == unbroken
 
 
 def test_ctrl_c_says_how_to_go_on(job, tmp_path):

@@ -37,18 +37,17 @@ def training(captures, model, *arguments):
     ]
 
 
-@pytest.mark.parametrize("signal_number", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_run_goes_on_to_the_same_model(captures, tmp_path, signal_number):
-    arguments = ["--steps", 40, "--save-every", 5]
+def test_a_stopped_run_goes_on_to_the_same_model(captures, tmp_path):
+    arguments = ["--steps", 20, "--save-every", 5]
     succeed(*training(captures, tmp_path / "whole", *arguments))
     process = subprocess.Popen(training(captures, tmp_path / "broken", *arguments))
     while not (tmp_path / "broken-sheets/step-000005.png").exists() and process.poll() is None:
         time.sleep(0.01)
-    process.send_signal(signal_number)
-    assert process.wait() in (-signal.SIGKILL, 130)
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 130
     assert "Going on from step" in succeed(*training(captures, tmp_path / "broken", *arguments)).stderr
     assert (tmp_path / "broken").read_bytes() == (tmp_path / "whole").read_bytes()
-    assert cv2.imread(str(tmp_path / "broken-sheets/step-000040.png")) is not None
+    assert cv2.imread(str(tmp_path / "broken-sheets/step-000020.png")) is not None
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,12 @@ void init_class(gpointer klass, gpointer /*data*/) {
   pool.prepare = nullptr;
   pool.cleanup = nullptr;
   pool.push = [](GstTaskPool*, GstTaskPoolFunction function, gpointer data, GError**) -> gpointer {
-    return new std::thread(function, data);
+    try {
+      return new std::thread(function, data);
+    } catch (const std::system_error& error) {
+      // A task whose thread did not start can never be joined. GLib's own threads end the process too.
+      g_error("gst-vein cannot start a thread: %s", error.what());
+    }
   };
   pool.join = [](GstTaskPool*, gpointer thread) {
     std::unique_ptr<std::thread>(static_cast<std::thread*>(thread))->join();

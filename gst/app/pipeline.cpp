@@ -8,7 +8,8 @@
 #include "app/decimal.h"
 #include "app/own_threads.h"
 #include "core/error.h"
-#include "dataset/text.h"
+#include "core/shipped.h"
+#include "core/text.h"
 #include "support/element.h"
 #include "support/frames.h"
 #include "support/guard.h"
@@ -79,9 +80,21 @@ struct Tap {
   }
 };
 
+// An installation may lie where GStreamer does not look.
+void load_plugins() {
+  for (const char* name : {"vein", "veintorch"}) {
+    if (Ref<GstPlugin>(gst_registry_find_plugin(gst_registry_get(), name))) continue;
+    GError* failure = nullptr;
+    const Ref<GstPlugin> loaded(
+        gst_plugin_load_file(fmt::format("{}/libgst{}.so", plugin_folder(), name).c_str(), &failure));
+    if (const Ref<GError> error{failure})
+      throw Error(Error::Kind::read, "the plugin {} cannot be loaded: {}", name, error->message);
+  }
+}
+
 Ref<GstElement> parsed(std::string description) {
   // Caps can end a line only if an element follows them.
-  if (dataset::Pattern(R"(!\s*"?video/[^!]*$)").finds(description)) description += " ! identity";
+  if (Pattern(R"(!\s*"?video/[^!]*$)").finds(as_text(description))) description += " ! identity";
   GError* failure = nullptr;
   GstElement* const made =
       gst_parse_launch_full(description.c_str(), nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &failure);
@@ -94,6 +107,10 @@ Ref<GstElement> parsed(std::string description) {
 
 }  // namespace
 
+std::string plugin_folder() {
+  return library_file(reinterpret_cast<const void*>(&plugin_folder), "plugins", "../gstreamer-1.0");
+}
+
 std::string factory_of(GstElement* element) {
   const GstElementFactory* const factory = gst_element_get_factory(element);
   return factory != nullptr ? GST_OBJECT_NAME(factory) : G_OBJECT_TYPE_NAME(element);
@@ -102,6 +119,7 @@ std::string factory_of(GstElement* element) {
 Pipeline::Pipeline(const std::vector<const char*>& factories, const std::string& before) {
   gst_init(nullptr, nullptr);
   gst::register_meta();
+  load_plugins();
   pipeline_ = before.empty() ? Ref<GstElement>(GST_ELEMENT(gst_object_ref_sink(gst_pipeline_new(nullptr))))
                              : parsed(before);
 
@@ -113,8 +131,7 @@ Pipeline::Pipeline(const std::vector<const char*>& factories, const std::string&
     const Ref<GstElement> namesake(gst_bin_get_by_name(bin, name.c_str()));
     GstElement* const element = gst_element_factory_make(factory, namesake ? nullptr : name.c_str());
     if (element == nullptr) {
-      throw Error(Error::Kind::settings,
-                  "GStreamer cannot find {}. Start vein with ./run, or set GST_PLUGIN_PATH", factory);
+      throw Error(Error::Kind::settings, "GStreamer cannot find {}: install its base plugins", factory);
     }
     gst_bin_add(bin, element);
     if (previous != nullptr ? gst_element_link(previous, element) == FALSE : !before.empty()) {

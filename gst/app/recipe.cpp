@@ -1,6 +1,7 @@
 #include "app/recipe.h"
 
 #include "core/error.h"
+#include "dataset/manifest.h"
 #include "render/model.h"
 
 namespace vein::app {
@@ -39,6 +40,23 @@ Assignment parse_setting(const std::string& text) {
 }
 
 }  // namespace
+
+Tally::Tally(const Pipeline& pipeline)
+    : wanted(pipeline.total("identities") * pipeline.total("samples")),
+      written(pipeline.total("written")),
+      skipped(pipeline.total("skipped")) {}
+
+void Tally::check_finished() const {
+  if (!finished())
+    throw Error(Error::Kind::settings, "the stream ended after {} of {} images", written + skipped, wanted);
+}
+
+std::string describe_result(const std::string& folder, std::int64_t written, std::int64_t skipped,
+                            double seconds) {
+  return fmt::format("Wrote {} images to {} in {:.1f} s{}\nContact sheet: {}", written, folder, seconds,
+                     skipped > 0 ? fmt::format("; {} were already there", skipped) : "",
+                     (fs::path(folder) / dataset::kContactSheetFile).string());
+}
 
 Properties sides_of(Size& size) {
   return {{"width",

@@ -12,6 +12,21 @@ Properties sides_of(Size& size);
 std::unique_ptr<Pipeline> generating_pipeline(const std::string& last,
                                               const std::vector<Assignment>& assignments, int threads);
 
+// The images that such a pipeline with a veinsink is to write, and those that are done, by this run or an
+// earlier one.
+struct Tally {
+  explicit Tally(const Pipeline& pipeline);
+
+  std::int64_t wanted, written, skipped;
+
+  bool finished() const { return written + skipped >= wanted; }
+  void check_finished() const;
+};
+
+// What a finished run says.
+std::string describe_result(const std::string& folder, std::int64_t written, std::int64_t skipped,
+                            double seconds);
+
 struct Recipe {
   enum class Preset { ours, paper };
 

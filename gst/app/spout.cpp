@@ -64,6 +64,10 @@ gst::SourceControl* Spout::source() const {
 std::optional<std::pair<stream::MixSettings, std::size_t>> Spout::mix() const {
   GstElement* const first = chain_before(inlet_.get()).back();
   if (factory_of(first) != "veinmix" || first->numsinkpads == 0) return std::nullopt;
+  for (const Ref<GstPad>& input : gst::across(GST_PAD(first->srcpads->data))) {
+    const std::vector<GstElement*> chain = chain_before(input.get());
+    if (chain.empty() || chain.back()->numsinkpads > 0 || chain.back()->numsrcpads > 1) return std::nullopt;
+  }
   return {{{gst::text_of(first, "shares"), gst::text_of(first, "on-end")}, first->numsinkpads}};
 }
 

@@ -28,7 +28,7 @@ class Spout {
 
   // Null unless one of our sources feeds the line alone, and can be told which frames to make.
   gst::SourceControl* source() const;
-  // For a line with one veinmix: its settings, and the number of its inputs.
+  // For a line with one veinmix, whose inputs have a source each: its settings, and the number of its inputs.
   std::optional<std::pair<stream::MixSettings, std::size_t>> mix() const;
   // Of the elements that shape the frames, once one has come.
   nlohmann::json settings() const;

@@ -1,9 +1,4 @@
 # The plugins are built in a folder of their own, because GStreamer tries to load every library on its path.
-plugin_options = {
-  'cpp_args': '-DPACKAGE="gst-vein"',
-  'override_options': ['optimization=1'],
-  'install': true,
-  'install_dir': get_option('libdir') / 'gstreamer-1.0',
-}
+plugin_options = installed_in['plugin'] + {'cpp_args': '-DPACKAGE="gst-vein"', 'override_options': ['optimization=1']}
 shared_library('gstvein', plugin_sources, dependencies: support, kwargs: plugin_options)
 shared_library('gstveintorch', torch_plugin_sources, dependencies: [support, vein_torch], kwargs: plugin_options)

@@ -256,7 +256,7 @@ class FilterElement final : public Element {
     } else if (type == GST_EVENT_EOS) {
       // No later buffer will carry a failure upstream, where it would have been reported.
       const GstFlowReturn flow = drain();
-      if (flow == GST_FLOW_NOT_LINKED || flow == GST_FLOW_NOT_NEGOTIATED) GST_ELEMENT_FLOW_ERROR(gst(), flow);
+      report_flow(gst(), flow);
       if (flow == GST_FLOW_OK && !release(Filter::Break::end)) return false;
     } else if (GST_EVENT_IS_SERIALIZED(event.get())) {
       state_->jobs.wait_until_empty();
@@ -291,7 +291,7 @@ class FilterElement final : public Element {
   std::unique_ptr<State> state_;
 };
 
-void init_class(gpointer klass) {
+void init_filter_class(gpointer klass) {
   add_pad_template(klass, GST_PAD_SINK, camera_caps().get());
   add_pad_template(klass, GST_PAD_SRC, frame_caps().get());
   G_OBJECT_CLASS(klass)->constructed = [](GObject* object) {
@@ -306,7 +306,7 @@ Glue Filter::glue_for(Traits traits) {
   const auto make = [traits](GstElement* element) {
     return std::make_unique<FilterElement>(element, traits);
   };
-  return {GST_TYPE_ELEMENT, init_class, make, std::move(traits.counters)};
+  return {GST_TYPE_ELEMENT, init_filter_class, make, std::move(traits.counters)};
 }
 
 }  // namespace vein::gst

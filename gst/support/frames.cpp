@@ -10,15 +10,18 @@ namespace {
 // The first component of a buffer: its grey, or its luma.
 class Mapped {
  public:
-  Mapped(GstBuffer* buffer, const GstVideoInfo& info) {
+  Mapped(GstBuffer* buffer, const GstVideoInfo& info) : size_{info.width, info.height} {
     const GstVideoMeta* const layout = gst_buffer_get_video_meta(buffer);
-    const bool fits = layout == nullptr || (std::cmp_greater_equal(layout->width, info.width) &&
+    const bool fits = layout == nullptr || (layout->format == GST_VIDEO_INFO_FORMAT(&info) &&
+                                            std::cmp_greater_equal(layout->width, info.width) &&
                                             std::cmp_greater_equal(layout->height, info.height));
-    if (!fits || gst_video_frame_map(&frame_, &info, buffer, GST_MAP_READ) == FALSE) {
-      throw Error(Error::Kind::input,
-                  "a buffer of {} bytes does not hold the {}x{} {} frame that its caps describe",
-                  gst_buffer_get_size(buffer), info.width, info.height, GST_VIDEO_INFO_NAME(&info));
+    if (fits && gst_video_frame_map(&frame_, &info, buffer, GST_MAP_READ) != FALSE) {
+      if (within_memory()) return;
+      gst_video_frame_unmap(&frame_);
     }
+    throw Error(Error::Kind::input,
+                "a buffer of {} bytes does not hold the {}x{} {} frame that its caps describe",
+                gst_buffer_get_size(buffer), info.width, info.height, GST_VIDEO_INFO_NAME(&info));
   }
   Mapped(const Mapped&) = delete;
   Mapped& operator=(const Mapped&) = delete;
@@ -39,11 +42,23 @@ class Mapped {
   }
 
   GreyView rows() const {
-    return {GST_VIDEO_FRAME_COMP_DATA(&frame_, 0), frame_.info.width, frame_.info.height,
+    return {GST_VIDEO_FRAME_COMP_DATA(&frame_, 0), size_.width, size_.height,
             GST_VIDEO_FRAME_COMP_STRIDE(&frame_, 0)};
   }
 
  private:
+  // With a meta, GStreamer takes its word for the size and the strides.
+  bool within_memory() const {
+    const GstMapInfo& memory = frame_.map[0];
+    const GreyView luma = rows();
+    const std::ptrdiff_t first = luma.data - memory.data;
+    const std::ptrdiff_t last = first + std::ptrdiff_t{luma.stride} * (luma.height - 1);
+    const int row_bytes = GST_VIDEO_FRAME_COMP_PSTRIDE(&frame_, 0) * (luma.width - 1) +
+                          (GST_VIDEO_FRAME_COMP_DEPTH(&frame_, 0) > 8 ? 2 : 1);
+    return std::min(first, last) >= 0 && std::cmp_less_equal(std::max(first, last) + row_bytes, memory.size);
+  }
+
+  Size size_;
   GstVideoFrame frame_;
 };
 
@@ -143,11 +158,7 @@ bool Arrival::whole() const {
 
 Sample Arrival::sample() const {
   const std::shared_ptr<const Sample> carried = sample_of(buffer());
-  if (!carried) return {.key = {.index = place_}};
-  Sample sample = *carried;
-  // Some element has changed the frame without telling the meta how.
-  if (sample.labels && sample.labels->size() != size()) sample.labels.reset();
-  return sample;
+  return carried ? carried->for_frame_of(size()) : Sample{.key = {.index = place_}};
 }
 
 Frame Arrival::frame() const {
@@ -184,13 +195,6 @@ GstMemory* to_memory(Grey picture) {
   const std::size_t size = held->elements().size();
   return gst_memory_new_wrapped(static_cast<GstMemoryFlags>(0), held->view().data, size, 0, size, held,
                                 [](gpointer owned) { delete static_cast<Grey*>(owned); });
-}
-
-Ref<GstBuffer> to_buffer(Frame frame) {
-  Ref<GstBuffer> buffer(gst_buffer_new());
-  gst_buffer_append_memory(buffer.get(), to_memory(std::move(frame.picture)));
-  attach_sample(buffer.get(), std::move(frame.sample));
-  return buffer;
 }
 
 void copy_timing(GstBuffer* to, GstBuffer* from) {

@@ -83,9 +83,8 @@ class Intake {
 // Marks the memory of an undrawn frame.
 constexpr guint kUndrawnFlag = GST_MEMORY_FLAG_LAST << 8U;
 
-// These own the picture, which is on the host, and so may outlive any pipeline.
+// It owns the picture, which is on the host, and so may outlive any pipeline.
 GstMemory* to_memory(Grey picture);
-Ref<GstBuffer> to_buffer(Frame frame);
 
 // Copies the times, the flags and the metas that do not depend on the pixels.
 void copy_timing(GstBuffer* to, GstBuffer* from);

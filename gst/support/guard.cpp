@@ -27,6 +27,10 @@ std::pair<GQuark, int> code_of(const std::exception& error) {
 
 }  // namespace
 
+void report_flow(GstElement* element, GstFlowReturn flow) {
+  if (flow == GST_FLOW_NOT_LINKED || flow < GST_FLOW_EOS) GST_ELEMENT_FLOW_ERROR(element, flow);
+}
+
 void post_error(GstElement* element, const std::exception& error) noexcept {
   const auto [domain, code] = code_of(error);
   // LibTorch follows its message with a stack trace, which belongs in the detail.

@@ -7,8 +7,8 @@
 #include <cerrno>
 
 #include "core/error.h"
+#include "core/nv12.h"
 #include "core/pixel_loop.h"
-#include "cuda/copies.h"
 #include "support/frames.h"
 #include "support/meta.h"
 #include "support/upstream.h"
@@ -104,8 +104,8 @@ GstMemory* Outlet::memory_of(Grey picture) const {
   if (picture.device() == nullptr) return to_memory(std::move(picture));
   const GstVideoInfo info = layout_of(picture.size(), nv12_);
   if (nv12_) {
-    picture = make_image({info.stride[0], static_cast<int>(info.size / info.stride[0])},
-                         cuda::Nv12{picture.view()});
+    picture =
+        make_image({info.stride[0], static_cast<int>(info.size / info.stride[0])}, Nv12{picture.view()});
   }
   return cuda_bridge().wrap(std::move(picture), info);
 }

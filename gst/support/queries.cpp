@@ -16,6 +16,14 @@ bool is_live(GstPad* sink_pad) {
   return live != FALSE;
 }
 
+bool can_seek(GstPad* sink_pad) {
+  const Ref<GstQuery> seeking(gst_query_new_seeking(GST_FORMAT_TIME));
+  gboolean seekable = FALSE;
+  if (gst_pad_peer_query(sink_pad, seeking.get()) != FALSE)
+    gst_query_parse_seeking(seeking.get(), nullptr, &seekable, nullptr, nullptr);
+  return seekable != FALSE;
+}
+
 RosterAnswer ask_roster(GstPad* sink_pad) {
   RosterAnswer answer;
   const Ref<GstQuery> query(gst_query_new_custom(

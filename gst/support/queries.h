@@ -10,6 +10,9 @@ namespace vein::gst {
 
 bool is_live(GstPad* sink_pad);
 
+// In time.
+bool can_seek(GstPad* sink_pad);
+
 struct RosterAnswer {
   bool pending = false;                  // the source has not started yet
   std::optional<stream::Roster> roster;  // empty if the fingers are not known in advance

@@ -91,7 +91,7 @@ class SinkElement final : public Element {
   std::unique_ptr<State> state_;
 };
 
-void init_class(gpointer klass) {
+void init_sink_class(gpointer klass) {
   add_pad_template(klass, GST_PAD_SINK, camera_caps().get());
   GstBaseSinkClass& base = *GST_BASE_SINK_CLASS(klass);
   base.set_caps = [](GstBaseSink* sink, GstCaps* caps) -> gboolean {
@@ -117,7 +117,7 @@ void init_class(gpointer klass) {
 
 Glue Sink::glue() {
   return {GST_TYPE_BASE_SINK,
-          init_class,
+          init_sink_class,
           make_state<SinkElement>,
           {{"written", "Frames that have been stored"},
            {"skipped", "Frames that arrived but were already stored"}}};

@@ -92,7 +92,6 @@ class SourceElement final : public Element, public SourceControl {
   }
 
   bool seek(GstSegment* segment) {
-    if (segment->rate < 0) return false;
     segment->time = segment->start;
     state_->seek_to = segment->position;
     const std::scoped_lock lock(shared_);
@@ -311,7 +310,7 @@ gboolean query(GstBaseSrc* source, GstQuery* query) {
   return parent_class<GstBaseSrcClass>(source).query(source, query);
 }
 
-void init_class(gpointer klass) {
+void init_source_class(gpointer klass) {
   const Ref<GstCaps> caps = frame_caps();
   gst_caps_set_simple(caps.get(), "width", GST_TYPE_INT_RANGE, kSmallestSide, kMaxSide, "height",
                       GST_TYPE_INT_RANGE, kSmallestSide, kMaxSide, "framerate", GST_TYPE_FRACTION_RANGE, 1,
@@ -329,8 +328,13 @@ void init_class(gpointer klass) {
     return TRUE;
   };
   base.event = [](GstBaseSrc* source, GstEvent* event) -> gboolean {
-    if (GST_EVENT_TYPE(event) == GST_EVENT_SEEK)
+    if (GST_EVENT_TYPE(event) == GST_EVENT_SEEK) {
+      // The base class would flush before it asked.
+      gdouble rate = 0;
+      gst_event_parse_seek(event, &rate, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
+      if (rate < 0) return FALSE;
       state_of<SourceElement>(source).ask_for_round(round_asked_by(event));
+    }
     return parent_class<GstBaseSrcClass>(source).event(source, event);
   };
   base.is_seekable = [](GstBaseSrc* source) -> gboolean { return gst_base_src_is_live(source) == FALSE; };
@@ -354,7 +358,7 @@ void init_class(gpointer klass) {
 Glue Source::glue_with(std::vector<Counter> counters) {
   counters.push_back({"dropped", "Frames that a live run has lost because downstream was too slow"});
   counters.push_back({"skipped", "Frames that were not made because the sink already had them"});
-  return {GST_TYPE_BASE_SRC, init_class, make_state<SourceElement>, std::move(counters)};
+  return {GST_TYPE_BASE_SRC, init_source_class, make_state<SourceElement>, std::move(counters)};
 }
 
 }  // namespace vein::gst

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <gst/base/gstbasetransform.h>
 
-#include "dataset/text.h"
+#include "core/text.h"
 
 namespace vein::gst {
 namespace {
@@ -78,7 +78,7 @@ void walk(GstPad* sink_pad, Upstream& found) {  // NOLINT(misc-no-recursion): as
 
 std::vector<Ref<GstPad>> across(GstPad* pad) {
   std::vector<Ref<GstPad>> pads = all_of<GstPad>(Ref<GstIterator>(gst_pad_iterate_internal_links(pad)));
-  const auto number = [](const Ref<GstPad>& one) { return dataset::natural_order(GST_PAD_NAME(one.get())); };
+  const auto number = [](const Ref<GstPad>& one) { return natural_order(GST_PAD_NAME(one.get())); };
   std::ranges::sort(pads, {}, number);
   return pads;
 }

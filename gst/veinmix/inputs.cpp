@@ -77,6 +77,15 @@ bool Inputs::event(GstPad* pad, GstEvent* event) {
   return true;
 }
 
+void Inputs::remove(GstPad* pad) {
+  const Lock lock(mutex_);
+  Input& input = input_of(pad);
+  input.flushing = input.ended = input.removed = true;
+  changed_.notify_all();
+}
+
+bool Inputs::seekable() const { return std::ranges::all_of(pads_, can_seek, &Ref<GstPad>::get); }
+
 void Inputs::close(GstFlowReturn flow) {
   const Lock lock(mutex_);
   flow_ = flow;
@@ -166,7 +175,7 @@ bool Inputs::go_on_after(Lock& lock, std::size_t number) {
   for (std::size_t i = 0; i < inputs_.size(); ++i)
     awaited = awaited || (schedule_.share(i) > 0 && inputs_[i].round == 0);
   if (!awaited) return false;
-  if (endings_[number] == stream::Ending::go_on) {
+  if (endings_[number] == stream::Ending::go_on || input.removed) {
     shares_now_[number] = 0;
     schedule_ = stream::Schedule(shares_now_);
     turn_ = 0;

@@ -31,11 +31,15 @@ class Inputs {
   GstFlowReturn put(GstPad* pad, Ref<GstBuffer> buffer);
   bool event(GstPad* pad, GstEvent* event);
 
+  // The input ends for good, whatever on-end says about repeating.
+  void remove(GstPad* pad);
+
   // Waits for the next frame. Empty at the end, or once closed.
   std::optional<Taken> take();
   // Wakes all who wait. From now on the inputs are given `flow`.
   void close(GstFlowReturn flow);
   bool closed() const;
+  bool seekable() const;
   // Starts the schedule again, with each input at its share of the time. Returns whether all could go there.
   bool seek(GstClockTime time, std::int64_t round);
 
@@ -46,6 +50,7 @@ class Inputs {
     bool flushing = false;
     bool ended = false;
     bool stalled = false;
+    bool removed = false;
     bool gave = false;  // in this round
     std::int64_t round = 0;
   };

@@ -49,15 +49,14 @@ class MixElement final : public Element {
           return mode == GST_PAD_MODE_PUSH && (active == FALSE || self.start_task());
         });
     gst_pad_set_event_function(source_, [](GstPad* pad, GstObject* parent, GstEvent* event) -> gboolean {
-      if (GST_EVENT_TYPE(event) != GST_EVENT_SEEK) return gst_pad_event_default(pad, parent, event);
-      return state_of<MixElement>(parent).seek(Ref<GstEvent>(event));
+      Ref<GstEvent> owned(event);
+      if (GST_EVENT_TYPE(event) == GST_EVENT_SEEK) return state_of<MixElement>(parent).seek(std::move(owned));
+      // Our time runs faster than an input's, which would take all its frames for late and drop them.
+      return GST_EVENT_TYPE(event) == GST_EVENT_QOS ||
+             gst_pad_event_default(pad, parent, owned.release()) != FALSE;
     });
-    gst_pad_set_query_function(source_, [](GstPad* pad, GstObject* parent, GstQuery* query) -> gboolean {
-      RosterAnswer* const answer = roster_asked_by(query);
-      if (answer == nullptr) return gst_pad_query_default(pad, parent, query);
-      const std::shared_ptr<Inputs> inputs = state_of<MixElement>(parent).inputs_;
-      *answer = inputs ? inputs->roster() : RosterAnswer{.pending = true};
-      return TRUE;
+    gst_pad_set_query_function(source_, [](GstPad*, GstObject* parent, GstQuery* query) -> gboolean {
+      return state_of<MixElement>(parent).query(query);
     });
     gst_element_add_pad(gst(), source_);
   }
@@ -89,6 +88,13 @@ class MixElement final : public Element {
     return gst_element_add_pad(gst(), sink) != FALSE ? sink : nullptr;
   }
 
+  // An input that is taken away has ended.
+  void remove_sink_pad(GstPad* pad) {
+    if (const std::shared_ptr<Inputs> inputs = inputs_) inputs->remove(pad);
+    gst_pad_set_active(pad, FALSE);
+    gst_element_remove_pad(gst(), pad);
+  }
+
  private:
   // It belongs to the task.
   struct Output {
@@ -110,6 +116,7 @@ class MixElement final : public Element {
   }
 
   void stop() override {
+    const std::scoped_lock no_seek(seeking_);
     stop_task();
     inputs_.store(nullptr);
   }
@@ -170,14 +177,14 @@ class MixElement final : public Element {
   void push_next() {
     const std::shared_ptr<Inputs> inputs = inputs_;
     GstFlowReturn flow = GST_FLOW_ERROR;
-    guarded(gst(), [&] {
+    const bool went = guarded(gst(), [&] {
       std::optional<Inputs::Taken> taken = inputs->take();
       const GstFlowReturn without = inputs->closed() ? GST_FLOW_FLUSHING : GST_FLOW_EOS;
       flow = taken ? push(std::move(*taken), inputs->live()) : without;
     });
     if (flow == GST_FLOW_OK) return;
     gst_pad_pause_task(source_);
-    if (flow == GST_FLOW_NOT_LINKED || flow == GST_FLOW_NOT_NEGOTIATED) GST_ELEMENT_FLOW_ERROR(gst(), flow);
+    if (went) report_flow(gst(), flow);
     // An error has been reported, and the inputs need not each report it again.
     inputs->close(flow == GST_FLOW_EOS ? flow : GST_FLOW_FLUSHING);
     if (flow != GST_FLOW_EOS) return;
@@ -185,18 +192,45 @@ class MixElement final : public Element {
     push_event(gst_event_new_eos());
   }
 
-  bool seek(Ref<GstEvent> event) {
+  bool query(GstQuery* query) {
     const std::shared_ptr<Inputs> inputs = inputs_;
+    if (RosterAnswer* const answer = roster_asked_by(query))
+      return guarded(gst(), [&] { *answer = inputs ? inputs->roster() : RosterAnswer{.pending = true}; });
+    GstFormat format{};
+    switch (GST_QUERY_TYPE(query)) {
+      case GST_QUERY_SEEKING:
+        gst_query_parse_seeking(query, &format, nullptr, nullptr, nullptr);
+        gst_query_set_seeking(query, format, format == GST_FORMAT_TIME && inputs && inputs->seekable(), 0,
+                              -1);
+        return true;
+      // No input's answer holds for the mix.
+      case GST_QUERY_DURATION:
+      case GST_QUERY_POSITION:
+      case GST_QUERY_SEGMENT:
+        return false;
+      default:
+        return gst_pad_query_default(source_, GST_OBJECT(gst()), query) != FALSE;
+    }
+  }
+
+  // It takes a flushing seek to a time, from which it plays to the end. Others are refused before anything is
+  // flushed.
+  bool seek(Ref<GstEvent> event) {
     gdouble rate = 0;
     GstFormat format{};
     GstSeekFlags flags{};
     GstSeekType from{};
     gint64 time = 0;
-    gst_event_parse_seek(event.get(), &rate, &format, &flags, &from, &time, nullptr, nullptr);
-    if (!inputs || inputs->live() || rate != 1 || format != GST_FORMAT_TIME ||
-        (flags & GST_SEEK_FLAG_FLUSH) == 0 || from != GST_SEEK_TYPE_SET)
-      return false;
+    GstSeekType until{};
+    gint64 end = 0;
+    gst_event_parse_seek(event.get(), &rate, &format, &flags, &from, &time, &until, &end);
+    const bool plain = rate == 1 && format == GST_FORMAT_TIME &&
+                       (flags & (GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_SEGMENT)) == GST_SEEK_FLAG_FLUSH &&
+                       from == GST_SEEK_TYPE_SET && time >= 0 &&
+                       (until == GST_SEEK_TYPE_NONE || (until == GST_SEEK_TYPE_SET && end < 0));
     const std::scoped_lock one_at_a_time(seeking_);
+    const std::shared_ptr<Inputs> inputs = inputs_;
+    if (!plain || !inputs || !inputs->seekable()) return false;
     const guint32 number = gst_event_get_seqnum(event.get());
     GstEvent* const flush = gst_event_new_flush_start();
     gst_event_set_seqnum(flush, number);
@@ -205,7 +239,9 @@ class MixElement final : public Element {
     output_ = {.begun = output_.begun, .time = static_cast<GstClockTime>(time), .seek_number = number};
     const bool moved = inputs->seek(time, round_asked_by(event.get()));
     push_event(gst_event_new_flush_stop(TRUE));
-    return start_task() && moved;
+    if (!moved && !GST_PAD_IS_FLUSHING(source_))
+      post_error(gst(), Error(Error::Kind::input, "an input has refused a seek, and cannot go on"));
+    return moved && start_task();
   }
 
   GstPad* source_ = nullptr;
@@ -227,7 +263,7 @@ void init_class(gpointer klass) {
     return state_of<MixElement>(element).add_sink_pad(pattern, name);
   };
   GST_ELEMENT_CLASS(klass)->release_pad = [](GstElement* element, GstPad* pad) {
-    gst_element_remove_pad(element, pad);
+    state_of<MixElement>(element).remove_sink_pad(pad);
   };
 }
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "capture/selector.h"
-#include "dataset/text.h"
+#include "core/text.h"
 #include "elements.h"
 #include "support/filter.h"
 
@@ -54,7 +54,7 @@ class Select final : public Filter {
     GstBuffer* const buffer = input.buffer();
     seconds_ = GST_BUFFER_PTS_IS_VALID(buffer) ? static_cast<double>(GST_BUFFER_PTS(buffer)) / GST_SECOND
                                                : seconds_ + kUntimedFrame;
-    const std::string finger = dataset::as_text(element().settings<Settings>().finger);
+    const std::string finger = as_text(element().settings<Settings>().finger);
     auto frames = std::make_shared<Frames>(
         announce(selector_.see(input.whole() ? input.frame() : Frame(), seconds_, finger)));
     return [frames] { return std::move(*frames); };

@@ -90,7 +90,14 @@ class DatasetSink final : public Sink {
   }
 
   Commit store(const Frame& frame) const override {
-    return [&writer = *writer_, record = writer_->write(frame)] { writer.commit(record); };
+    return [this, record = writer_->write(frame), enrolled = !frame.sample.repeatable(),
+            finger = frame.sample.finger] {
+      writer_->commit(record);
+      if (!enrolled) return;
+      element().post(gst_structure_new("vein-stored", "name", G_TYPE_STRING, record.key.name().c_str(),
+                                       "identity", G_TYPE_INT64, record.key.identity, "variant", G_TYPE_INT,
+                                       record.key.variant, "finger", G_TYPE_STRING, finger.c_str(), nullptr));
+    };
   }
 
   void finish(bool ended) override {

@@ -13,6 +13,8 @@ struct Audit {
   std::function<double(const Grey&)> brisque;
 
   nlohmann::json results() const;
+  // On its page.
+  bool shows_real_fingers() const { return data.real || (reference && reference->real); }
 };
 
 }  // namespace vein::audit

@@ -5,8 +5,8 @@
 #include "core/checksum.h"
 #include "core/opencv.h"
 #include "core/parallel.h"
+#include "core/text.h"
 #include "core/thin.h"
-#include "dataset/text.h"
 #include "recognise/recogniser.h"
 
 namespace vein::audit {
@@ -31,6 +31,7 @@ struct Reading {
   std::optional<Grey> roi;
   std::optional<Frame> shown;
   bool normalised_before = false;
+  bool real = false;
 };
 
 float cosine(const Vector& a, const Vector& b) {
@@ -54,6 +55,7 @@ class Pass {
     const auto among = [&](std::size_t most) { return taken_evenly(number, set_.size(), most); };
     Frame frame = set_.read(number);
     Reading reading{std::hash<std::string_view>()(bytes_of(frame.picture))};
+    reading.real = frame.sample.origin == Origin::real;
     reading.labels.add(frame,
                        set_.catalogue().labelled ? set_.part_of(entry, dataset::kAnnotation) : std::nullopt,
                        file(number), among(kMostMatched));
@@ -83,7 +85,7 @@ class Pass {
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::read) throw;
     Reading reading;
-    reading.findings.add("unreadable", "Samples that cannot be read", dataset::as_text(error.what()));
+    reading.findings.add("unreadable", "Samples that cannot be read", as_text(error.what()));
     return reading;
   }
 
@@ -92,6 +94,7 @@ class Pass {
     const std::vector<dataset::Entry>& entries = set_.catalogue().entries;
     survey_.findings.add(reading.findings);
     survey_.labels.add(reading.labels);
+    survey_.real = survey_.real || reading.real;
     if (reading.hash) {
       const std::size_t first = survey_.entry_with.try_emplace(*reading.hash, number).first->second;
       if (first != number) {
@@ -104,7 +107,7 @@ class Pass {
     if (reading.normalised_before && !std::exchange(noted_normalised_, true)) {
       survey_.notes.push_back(
           fmt::format("the ROIs of {} are normalised already, which changes their quality figures",
-                      dataset::as_text(set_.catalogue().name)));
+                      as_text(set_.catalogue().name)));
     }
     if (reading.shown) survey_.shown.push_back(std::move(*reading.shown));
     if (reading.trace) {
@@ -117,7 +120,7 @@ class Pass {
   }
 
   Survey finish() && {
-    survey_.name = dataset::as_text(set_.catalogue().name);
+    survey_.name = as_text(set_.catalogue().name);
     survey_.images = set_.size();
     if (survey_.fingers.empty() && survey_.findings.count("no-finger") > 0) {
       survey_.notes.push_back(
@@ -132,9 +135,7 @@ class Pass {
   }
 
  private:
-  std::string file(std::size_t number) const {
-    return dataset::as_text(set_.catalogue().entries[number].file);
-  }
+  std::string file(std::size_t number) const { return as_text(set_.catalogue().entries[number].file); }
 
   void finish_finger(const std::string& name) {
     std::vector<Vector> vectors = std::exchange(vectors_, {});

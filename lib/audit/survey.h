@@ -27,6 +27,7 @@ struct Share {
 struct Survey {
   std::string name;
   std::size_t images = 0;
+  bool real = false;  // whether any of them is
   std::vector<std::string> fingers;
   std::vector<std::string> notes;
   Findings findings;

@@ -50,12 +50,10 @@ std::optional<Extracted> locate_and_cut(const ExtractionSettings& settings, Fram
   const bool may_be_roi = settings.input == Input::automatic && sample.placement == 0;
   bool all_tissue = false;
   std::optional<FoundFinger> finger;
-  {
-    const OnDevice host(nullptr);
-    const Grey picture = frame.picture.brought_here();
+  frame.picture.on_host([&](const Grey& picture) {
     all_tissue = may_be_roi && is_all_tissue(picture.view());
     if (!all_tissue) finger = find_finger(picture, settings.tip);
-  }
+  });
   if (all_tissue) return Extracted{cut_along(std::move(frame), whole(from, settings.tip), size, record)};
   if (!finger) return std::nullopt;
   return Extracted{cut_along(std::move(frame), Warp(finger->to_capture).forward(finger->roi), size, record),

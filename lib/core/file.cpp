@@ -6,43 +6,38 @@
 #include <cerrno>
 #include <fstream>
 
+#include <sys/file.h>
+#include <sys/stat.h>
 #include "core/error.h"
 
 namespace vein {
 namespace {
 
-// Returns 0, or the number of the error.
-int write_bytes(const fs::path& path, std::string_view bytes, bool durably) {
-  const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (file < 0) return errno;
-  int error = 0;
-  while (!bytes.empty() && error == 0) {
+void write_all(int file, const fs::path& shown_as, std::string_view bytes, Write how) {
+  while (!bytes.empty()) {
     const ssize_t written = ::write(file, bytes.data(), bytes.size());
     if (written >= 0) bytes.remove_prefix(written);
-    if (written < 0 && errno != EINTR) error = errno;
+    if (written < 0 && errno != EINTR) fail_to_write(shown_as, errno);
   }
-  if (error == 0 && durably && ::fsync(file) != 0) error = errno;
-  // Network file systems report a full disk as late as this.
-  if (::close(file) != 0 && error == 0) error = errno;
-  return error;
+  if (how == Write::durable && ::fsync(file) != 0) fail_to_write(shown_as, errno);
 }
 
-void write_and_rename(const fs::path& path, const fs::path& temporary, std::string_view bytes, bool durably) {
-  int error = write_bytes(temporary, bytes, durably);
-  if (error == 0 && ::rename(temporary.c_str(), path.c_str()) != 0) error = errno;
-  if (error == 0) return;
-  ::unlink(temporary.c_str());
-  fail_to_write(path, error);
+bool is_named(const Descriptor& file, const fs::path& path) {
+  struct stat held{};
+  struct stat named{};
+  return ::fstat(file.get(), &held) == 0 && ::stat(path.c_str(), &named) == 0 && held.st_ino == named.st_ino;
 }
 
 }  // namespace
 
 void fail_to_write(const fs::path& path, int error_number) {
   const bool full = error_number == ENOSPC || error_number == EDQUOT;
+  const char* remedy = "Check that the folder can be written to, or choose another";
+  if (full) remedy = "Free some space and run the same command again to go on";
+  if (error_number == ENOENT || error_number == ESTALE)
+    remedy = "If its folder was moved or deleted meanwhile, run the same command again";
   throw Error(full ? Error::Kind::no_space : Error::Kind::write, "cannot write {}: {}. {}", path.string(),
-              std::generic_category().message(error_number),
-              full ? "Free some space and run the same command again to go on"
-                   : "Check that the folder can be written to, or choose another");
+              std::generic_category().message(error_number), remedy);
 }
 
 Descriptor::~Descriptor() {
@@ -77,27 +72,61 @@ void check_names_file(const fs::path& path, const char* example) {
   throw Error(Error::Kind::settings, "-o {:?} names no file: give one such as {}", path.string(), example);
 }
 
-void make_folders(const fs::path& path) {
+void make_folder(const fs::path& path, Access access) {
+  if (::mkdir(path.c_str(), access == Access::owner ? 0700 : 0777) == 0) return;
+  const int reason = errno == EEXIST ? ENOTDIR : errno;
+  if (std::error_code ignored; !fs::is_directory(path, ignored)) fail_to_write(path, reason);
+}
+
+void make_folders(const fs::path& path, Access access) {
+  fs::path last = "." / path;
+  while (last.has_relative_path() && (last.filename().empty() || last.filename() == "."))
+    last = last.parent_path();
   std::error_code error;
-  fs::create_directories(path, error);
+  if (last.has_parent_path()) fs::create_directories(last.parent_path(), error);
   if (error) fail_to_write(path, error.value());
+  if (!last.empty()) make_folder(path.is_absolute() ? last : last.lexically_relative("."), access);
 }
 
-void write_whole(const fs::path& path, const fs::path& temporary, std::string_view bytes) {
-  write_and_rename(path, temporary, bytes, false);
+Descriptor lock_file(const fs::path& path, const fs::path& shown_as, Access access) {
+  Descriptor file(
+      ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, access == Access::owner ? 0600 : 0666));
+  if (file.get() < 0) fail_to_write(shown_as, errno);
+  while (::flock(file.get(), LOCK_EX) != 0) {
+    if (errno != EINTR) fail_to_write(shown_as, errno);
+  }
+  return file;
 }
 
-void write_durably(const fs::path& path, const fs::path& temporary, std::string_view bytes) {
-  write_and_rename(path, temporary, bytes, true);
+void write_file(const fs::path& path, const fs::path& shown_as, std::string_view bytes, Write how) {
+  Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (file.get() < 0) fail_to_write(shown_as, errno);
+  write_all(file.get(), shown_as, bytes, how);
+  // Network file systems report a full disk as late as this.
+  if (::close(file.release()) != 0) fail_to_write(shown_as, errno);
 }
 
-void save_file(const fs::path& path, std::string_view bytes) {
-  if (path.has_parent_path()) make_folders(path.parent_path());
-  write_durably(path, fs::path(path) += ".part", bytes);
-}
-
-void rename_file(const fs::path& from, const fs::path& to) {
-  if (::rename(from.c_str(), to.c_str()) != 0) fail_to_write(to, errno);
+void save_file(const fs::path& path, std::string_view bytes, Access access) {
+  const fs::path folder = path.parent_path() / ".";
+  make_folders(folder, access);
+  // The name is fixed, so that the next run clears up after one that was killed.
+  const fs::path temporary = folder / fmt::format(".{}.vein-part", path.filename().string());
+  Descriptor file(-1);
+  // The writer that we waited for has renamed the file that it locked.
+  while (!is_named(file, temporary)) {
+    file = Descriptor(-1);
+    file = lock_file(temporary, path, access);
+  }
+  try {
+    if (::ftruncate(file.get(), 0) != 0) fail_to_write(path, errno);
+    write_all(file.get(), path, bytes, Write::durable);
+    if (::rename(temporary.c_str(), path.c_str()) != 0) fail_to_write(path, errno);
+  } catch (const Error&) {
+    ::unlink(temporary.c_str());
+    throw;
+  }
+  const Descriptor names(::open(folder.c_str(), O_RDONLY | O_CLOEXEC));
+  if (names.get() >= 0 && ::fsync(names.get()) != 0 && errno != EINVAL) fail_to_write(path, errno);
 }
 
 void sync_file_system(const fs::path& path) {

@@ -23,6 +23,7 @@ class Descriptor {
   ~Descriptor();
 
   int get() const { return number_; }
+  int release() { return std::exchange(number_, -1); }
 
  private:
   int number_;
@@ -37,18 +38,26 @@ void check_writable(const fs::path& folder);
 // Throws if the output `path` is a folder, or ends like one. `example` is for the message.
 void check_names_file(const fs::path& path, const char* example);
 
-void make_folders(const fs::path& path);
+// Real captures are biometric data: what we make to hold them is for its owner alone.
+enum class Access { usual, owner };
 
-// Writes `temporary` and renames it to `path`, so that `path` is either absent, as before, or whole.
-void write_whole(const fs::path& path, const fs::path& temporary, std::string_view bytes);
+// Makes one folder, unless it is there.
+void make_folder(const fs::path& path, Access access);
+// The same with the folders above it, which get the usual access.
+void make_folders(const fs::path& path, Access access = Access::usual);
 
-// The same, with the bytes on the disk before the rename, so that it also holds after a power cut.
-void write_durably(const fs::path& path, const fs::path& temporary, std::string_view bytes);
+// Waits for a lock on a file, which it makes if need be. The kernel drops the lock when its holder dies.
+Descriptor lock_file(const fs::path& path, const fs::path& shown_as, Access access = Access::usual);
 
-// The same for a file that the user named, with the temporary beside it. It makes the folder.
-void save_file(const fs::path& path, std::string_view bytes);
+// A durable file is on the disk before it gets its name, so it is whole after a power cut too.
+enum class Write { cached, durable };
 
-void rename_file(const fs::path& from, const fs::path& to);
+// Writes a new file, which is to be renamed to `shown_as`.
+void write_file(const fs::path& path, const fs::path& shown_as, std::string_view bytes, Write how);
+
+// Replaces a file that the user named, so that it is always absent, as before, or whole. It makes the folder.
+// Writers of one file take turns.
+void save_file(const fs::path& path, std::string_view bytes, Access access = Access::usual);
 
 // Flushes the whole file system that holds `path`: one call for a batch of files.
 void sync_file_system(const fs::path& path);

@@ -25,6 +25,14 @@ VEIN_HOST_DEVICE inline Point mix(Point a, Point b, float t) { return a + (b - a
 // left.
 using Quad = std::array<Point, 4>;
 
+// For points that were read: whether they lie anywhere near a frame, and span something.
+inline bool well_formed(const Quad& points) {
+  for (const Point& point : points) {
+    if (!std::isless(length(point), 1e6F)) return false;
+  }
+  return length(points[2] - points[1]) > 0;
+}
+
 struct Size {
   int width = 0;
   int height = 0;

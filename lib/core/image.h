@@ -91,6 +91,13 @@ class Image {
     return device() == nullptr && current_device() == nullptr ? std::move(*this) : brought_here();
   }
 
+  // Calls `use` on the host with these pixels, which are copied only if they are on a GPU.
+  template <class Use>
+  auto on_host(const Use& use) const {
+    const OnDevice host(nullptr);
+    return device() != nullptr ? use(brought_here()) : use(*this);
+  }
+
   Size size() const { return size_; }
   int width() const { return size_.width; }
   int height() const { return size_.height; }

@@ -4,15 +4,35 @@ namespace vein {
 
 using nlohmann::json;
 
+namespace {
+
+// The library has no limit of its own, and with a callback its parser takes quadratic time.
+bool nests_too_deep(std::string_view text) {
+  int depth = 0;
+  bool quoted = false;
+  for (std::size_t i = 0; i < text.size() && depth <= kDeepestNesting; ++i) {
+    const char c = text[i];
+    if (c == '"') quoted = !quoted;
+    if (c == '\\') ++i;
+    if (!quoted && (c == '[' || c == '{')) ++depth;
+    if (!quoted && (c == ']' || c == '}')) --depth;
+  }
+  return depth > kDeepestNesting;
+}
+
+}  // namespace
+
 json parse_json(std::string_view text) {
-  constexpr int kDeepestNesting = 16;
-  return json::parse(
-      text, [](int depth, json::parse_event_t, json&) { return depth < kDeepestNesting; }, false);
+  return nests_too_deep(text) ? json(json::value_t::discarded) : json::parse(text, nullptr, false);
 }
 
 json read_json(const fs::path& path, const JsonFormat& format) {
   constexpr std::uintmax_t kLargestFile = std::uintmax_t{4} << 20U;
-  json file = parse_json(read_file(path, kLargestFile));
+  const std::string text = read_file(path, kLargestFile);
+  json file = parse_json(text);
+  if (file.is_discarded() && text.starts_with('{') && nests_too_deep(text))
+    throw Error(Error::Kind::settings, "{} is nested deeper than the limit of {}", path.string(),
+                kDeepestNesting);
   if (!file.is_object() || file.value("format", json()) != format.name) {
     throw Error(Error::Kind::settings, "{} is not {}, or is damaged", path.string(), format.description);
   }

@@ -16,8 +16,9 @@ struct JsonFormat {
   nlohmann::json header() const { return {{"format", name}, {"format_version", version}}; }
 };
 
-// Text that is not JSON gives a discarded value, and what is nested deeper than any format of ours is left
-// out.
+constexpr int kDeepestNesting = 16;
+
+// Text that is not JSON, or is nested deeper than that, gives a discarded value.
 nlohmann::json parse_json(std::string_view text);
 
 // Throws if the file is not an object of this format and version.

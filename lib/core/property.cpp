@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "core/error.h"
 
@@ -20,6 +20,36 @@ nlohmann::json value_of(const T* field) {
 nlohmann::json value_of(const Property& property) {
   return std::visit([](const auto& field) { return value_of(field); }, property.field);
 }
+
+struct Differences {
+  static constexpr std::size_t kMostNamed = 4;
+
+  std::vector<std::string> place;
+  std::vector<std::string> named;
+  std::size_t count = 0;
+
+  // Null stands for what one side lacks. Only the few that are named have their place spelt out.
+  void compare(const nlohmann::json& there,
+               const nlohmann::json& here) {  // NOLINT(misc-no-recursion): JSON is read to a limited depth
+    const nlohmann::json& leader = there.is_null() ? here : there;
+    if (leader.is_structured() && (here.is_null() || here.type() == leader.type())) {
+      const nlohmann::json nothing;
+      std::map<std::string, std::array<const nlohmann::json*, 2>> parts;
+      for (const auto& item : there.items()) parts[item.key()] = {&item.value(), &nothing};
+      for (const auto& item : here.items())
+        parts.try_emplace(item.key(), std::array{&nothing, &nothing}).first->second[1] = &item.value();
+      for (const auto& [name, sides] : parts) {
+        place.push_back(name);
+        compare(*sides[0], *sides[1]);
+        place.pop_back();
+      }
+    } else if (there != here && ++count <= kMostNamed) {
+      const auto shown = [](const nlohmann::json& side) { return side.is_null() ? "not set" : side.dump(); };
+      named.push_back(fmt::format("{:.200} is {:.200} there and {:.200} here",
+                                  fmt::to_string(fmt::join(place, "/")), shown(there), shown(here)));
+    }
+  }
+};
 
 }  // namespace
 
@@ -56,26 +86,11 @@ nlohmann::json settings_of(const Properties& properties) {
 }
 
 std::string describe_differences(const nlohmann::json& stored, const nlohmann::json& wanted) {
-  constexpr std::size_t kMostNamed = 4;
-  const nlohmann::json there = stored.flatten();
-  const nlohmann::json here = wanted.flatten();
-  std::set<std::string> places;
-  for (const auto& item : there.items()) places.insert(item.key());
-  for (const auto& item : here.items()) places.insert(item.key());
-
-  std::vector<std::string> found;
-  for (const std::string& place : places) {
-    const auto shown = [&place](const nlohmann::json& side) {
-      return side.contains(place) ? side[place].dump() : "not set";
-    };
-    if (shown(there) == shown(here)) continue;
-    found.push_back(fmt::format("{} is {} there and {} here", place.substr(1), shown(there), shown(here)));
-  }
-  if (found.size() > kMostNamed) {
-    found[kMostNamed] = fmt::format("and {} more", found.size() - kMostNamed);
-    found.resize(kMostNamed + 1);
-  }
-  return fmt::format("{}", fmt::join(found, "; "));
+  Differences differences;
+  differences.compare(stored, wanted);
+  if (differences.count > differences.named.size())
+    differences.named.push_back(fmt::format("and {} more", differences.count - differences.named.size()));
+  return fmt::format("{}", fmt::join(differences.named, "; "));
 }
 
 }  // namespace vein

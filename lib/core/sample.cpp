@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <glib.h>
+#include <algorithm>
+#include <set>
 #include "core/checksum.h"
 
 namespace vein {
@@ -29,9 +32,7 @@ std::uint32_t source_checksum(const Frame& frame) {
     if (const std::optional<double> noted = operation.value("source_crc32"))
       return static_cast<std::uint32_t>(std::llround(*noted));
   }
-  const OnDevice host(nullptr);
-  return frame.picture.device() != nullptr ? checksum(bytes_of(frame.picture.brought_here()))
-                                           : checksum(bytes_of(frame.picture));
+  return frame.picture.on_host([](const Grey& picture) { return checksum(bytes_of(picture)); });
 }
 
 Random identity_random(const Key& key) { return Random(key.seed).at(key.identity); }
@@ -50,6 +51,34 @@ Random Sample::random(std::uint64_t stage_seed) const {
     if (operation.varies_later_draws) stream = stream.at(operation.name);
   }
   return stream;
+}
+
+Sample Sample::for_frame_of(Size size) const {
+  Sample sample = *this;
+  if (labels && labels->size() != size) sample.labels.reset();
+  return sample;
+}
+
+bool Sample::well_formed() const {
+  constexpr std::int64_t kLargestNumber = std::int64_t{1} << 60U;
+  constexpr int kMostVariants = 9999;
+  const auto counts = [](std::int64_t number) { return number >= 0 && number <= kLargestNumber; };
+  const auto plain = [](const std::string& name) {
+    const auto starts_word = [](char c) { return g_ascii_isalpha(c) || c == '_'; };
+    return starts_word(name[0]) &&
+           std::ranges::all_of(name, [&](char c) { return starts_word(c) || g_ascii_isdigit(c); });
+  };
+  const auto plainly_named = [&](const Operation& operation) {
+    std::set<std::string_view> names{"name"};
+    return plain(operation.name) && std::ranges::all_of(operation.values, [&](const auto& value) {
+             return plain(value.first) && std::isfinite(value.second) && names.insert(value.first).second;
+           });
+  };
+  return std::ranges::all_of(std::array{key.identity, key.index, key.epoch, seat.classes, seat.turn,
+                                        seat.mixed_index.value_or(0)},
+                             counts) &&
+         (seat.label == -1 || counts(seat.label)) && std::min(key.variant, variants) >= 0 &&
+         std::max(key.variant, variants) <= kMostVariants && std::ranges::all_of(history, plainly_named);
 }
 
 Frame brought_here(Frame frame) {

@@ -91,6 +91,14 @@ struct Sample {
 
   // The stream for the next stage. It depends on the history, so that two equal stages draw differently.
   Random random(std::uint64_t stage_seed) const;
+
+  // Without its labels if they are of another size: some element has then changed the frame without saying
+  // how.
+  Sample for_frame_of(Size size) const;
+
+  // For a sample that was read: whether its numbers are in the ranges that we give them, and the names in its
+  // history are plain words, which XML can take as they are.
+  bool well_formed() const;
 };
 
 struct Frame {

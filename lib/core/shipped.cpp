@@ -12,10 +12,14 @@ fs::path library_file(const void* function, const char* name) {
   return fs::path(library.dli_fname).parent_path() / name;
 }
 
+fs::path library_file(const void* function, const char* built, const char* installed) {
+  const fs::path in_build = library_file(function, built);
+  return fs::weakly_canonical(fs::exists(in_build) ? in_build : library_file(function, installed));
+}
+
 fs::path shipped_file(const char* name) {
-  const auto* const here = reinterpret_cast<const void*>(&shipped_file);
-  const fs::path built = library_file(here, "../models") / name;
-  return fs::exists(built) ? built : library_file(here, VEIN_MODELS_FROM_LIBDIR) / name;
+  return library_file(reinterpret_cast<const void*>(&shipped_file), "../models", VEIN_INSTALLED_MODELS) /
+         name;
 }
 
 void* cuda_entry(const void* neighbour, const char* library, const char* function) {

@@ -13,6 +13,9 @@ fs::path shipped_file(const char* name);
 // A file beside the library that holds `function`.
 fs::path library_file(const void* function, const char* name);
 
+// The same for something that lies in one place in a build, and in another once it is installed.
+fs::path library_file(const void* function, const char* built, const char* installed);
+
 // A function of a library there that only a CUDA build has. Throws if it is missing.
 void* cuda_entry(const void* neighbour, const char* library, const char* function);
 

@@ -4,6 +4,7 @@
 #include <tuple>
 #include "capture/normalisation_rules.h"
 #include "core/depth.h"
+#include "core/nv12.h"
 #include "core/overlay.h"
 #include "core/resample_rules.h"
 #include "core/select.h"

@@ -2,8 +2,8 @@
 #include <pugixml.hpp>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "dataset/annotation.h"
-#include "dataset/text.h"
 
 namespace vein::dataset {
 namespace {
@@ -19,8 +19,7 @@ std::optional<Quad> four_points(pugi::xml_node parent, const std::string& name) 
     };
     points.push_back({along("x"), along("y")});
   }
-  const auto near = [](Point p) { return length(p) < 1e6F; };
-  if (points.size() != 4 || !std::ranges::all_of(points, near) || length(points[2] - points[1]) == 0) {
+  if (points.size() != 4 || !well_formed({points[0], points[1], points[2], points[3]})) {
     throw Error(Error::Kind::read, "{} is damaged: <{}> does not hold four points", name, parent.name());
   }
   return Quad{points[0], points[1], points[2], points[3]};
@@ -84,6 +83,8 @@ Geometry read_annotation(std::string_view xml, const std::string& name, Sample& 
   } else {
     read_theirs(image.child("IntraVar"), sample);
   }
+  if (!sample.well_formed())
+    throw Error(Error::Kind::read, "{} is damaged: it holds a number or a name that no sample has", name);
   Geometry geometry{.roi = four_points(image.child("roi"), name)};
   if (const std::optional<Quad> points = four_points(image.child("joint_points"), name)) {
     geometry.landmarks = {(*points)[0], (*points)[1], (*points)[2], (*points)[3]};

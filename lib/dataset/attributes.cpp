@@ -8,8 +8,8 @@
 
 #include "core/error.h"
 #include "core/quantile.h"
+#include "core/text.h"
 #include "dataset/csv.h"
-#include "dataset/text.h"
 
 namespace vein::dataset {
 namespace {

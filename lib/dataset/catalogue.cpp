@@ -5,10 +5,10 @@
 #include <set>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "dataset/grouping.h"
 #include "dataset/manifest.h"
 #include "dataset/shard_store.h"
-#include "dataset/text.h"
 
 namespace vein::dataset {
 namespace {
@@ -55,6 +55,7 @@ std::map<std::string, std::vector<TarMember>> list_shards(const std::vector<fs::
       }
       members[picture].push_back(std::move(member));
     }
+    check_count(members.size(), shard.parent_path());
   }
   return members;
 }
@@ -164,7 +165,7 @@ void number(std::vector<Shot> shots, bool named_by_key, Catalogue& catalogue) {
 void check_ours(Catalogue& catalogue) {
   const Entry& first = catalogue.entries.front();
   const fs::path folder = first.members.empty() ? (catalogue.root / first.file).parent_path()
-                                                : fs::canonical(first.members.front().archive);
+                                                : fs::canonical(*first.members.front().archive);
   const fs::path set = folder.parent_path().parent_path();
   if (!has_manifest(set)) return;
   catalogue.set = set;

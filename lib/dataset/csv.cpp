@@ -5,12 +5,13 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "dataset/text.h"
+#include "core/text.h"
 
 namespace vein::dataset {
 namespace {
 
-constexpr std::uintmax_t kLargestFile = std::uintmax_t{512} << 20U;
+constexpr std::uintmax_t kLargestCsv = std::uintmax_t{512} << 20U;
+constexpr std::size_t kLongestLine = 65536;
 
 // A line's cells, without the spaces around them.
 class Splitter {
@@ -36,7 +37,7 @@ class Splitter {
 };
 
 void for_each_line(const fs::path& path, const std::function<void(const std::string&)>& use) {
-  std::string text = read_file(path, kLargestFile);
+  std::string text = read_file(path, kLargestCsv);
   if (g_utf8_validate_len(text.data(), text.size(), nullptr) == FALSE) {
     throw Error(Error::Kind::input, "{} is not UTF-8 text: save it as \"CSV UTF-8\"", path.string());
   }
@@ -52,6 +53,10 @@ void for_each_line(const fs::path& path, const std::function<void(const std::str
       line += c;
     } else if (!second_half) {
       use(std::exchange(line, ""));
+    }
+    if (line.size() > kLongestLine) {
+      throw Error(Error::Kind::input, "{} has a line above the limit of {} bytes{}", path.string(),
+                  kLongestLine, quoted ? ", or a quotation mark that is never closed" : "");
     }
   }
   if (quoted) throw Error(Error::Kind::input, "{} has a quotation mark that is never closed", path.string());

@@ -6,7 +6,7 @@
 namespace vein::dataset {
 namespace {
 
-constexpr JsonFormat kFormat{"gst-vein-enrolment", 1, "a record of an enrolled finger"};
+constexpr JsonFormat kRecordFormat{"gst-vein-enrolment", 1, "a record of an enrolled finger"};
 constexpr std::size_t kRememberedParents = 64;
 
 }  // namespace
@@ -23,7 +23,8 @@ Enrolment::Enrolment(const Workspace& workspace) : workspace_(workspace) {
 }
 
 void Enrolment::read_record(std::int64_t identity) {
-  const std::string finger = read_json(record_of(workspace_.root(), identity), kFormat).value("finger", "");
+  const std::string finger =
+      read_json(record_of(workspace_.root(), identity), kRecordFormat).value("finger", "");
   if (!finger.empty()) named_.try_emplace(finger, identity);
 }
 
@@ -35,16 +36,15 @@ Key Enrolment::claim(const std::string& finger) {
   Key key;
   if (named_.contains(finger) && fs::exists(record_of(root, named_.at(finger)))) {
     key.identity = named_.at(finger);
-    key.index = read_json(record_of(root, key.identity), kFormat).value("samples", 0);
+    key.index = read_json(record_of(root, key.identity), kRecordFormat).value("samples", 0);
     while (fs::exists(path_of(root, kPicture, key))) ++key.index;
   } else {
     key.identity = next_identity_++;
     if (!finger.empty()) named_[finger] = key.identity;
   }
-  nlohmann::json record = kFormat.header();
+  nlohmann::json record = kRecordFormat.header();
   if (!finger.empty()) record.update({{"finger", finger}, {"samples", key.index + 1}});
-  make_folders(root / kRecordsFolder);
-  write_durably(record_of(root, key.identity), workspace_.temporary(), record.dump() + "\n");
+  workspace_.put(record_of(root, key.identity), record.dump() + "\n", Write::durable);
   return key;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/file.h"
-#include "dataset/text.h"
+#include "core/text.h"
 
 namespace vein::dataset {
 

@@ -26,11 +26,8 @@ bool FolderStore::complete(std::int64_t identity) const {
 }
 
 void FolderStore::write(const Record& record) const {
-  for (const Record::File& file : record.files) {
-    const fs::path path = path_of(workspace_.root(), file.part, record.key);
-    make_folders(path.parent_path());
-    write_whole(path, workspace_.temporary(), file.bytes);
-  }
+  for (const Record::File& file : record.files)
+    workspace_.put(path_of(workspace_.root(), file.part, record.key), file.bytes, Write::cached);
 }
 
 void FolderStore::commit(const Record& record) {

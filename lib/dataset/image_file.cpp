@@ -2,12 +2,41 @@
 
 #include <opencv2/imgcodecs.hpp>
 
+#include <optional>
 #include "core/depth.h"
 #include "core/error.h"
 #include "core/opencv.h"
-#include "dataset/text.h"
+#include "core/text.h"
 
 namespace vein::dataset {
+
+namespace {
+
+// OpenCV tells an image's size only by asking for its pixels, and a small file can ask for a gigabyte. An
+// allocator that throws is passed over, so this one stops the decoding with a step that no matrix can have.
+class Gate final : public cv::MatAllocator {
+ public:
+  mutable std::optional<Size> refused;
+
+  cv::UMatData* allocate(int dimensions, const int* sizes, int type, void* data, std::size_t* steps,
+                         cv::AccessFlag flags, cv::UMatUsageFlags usage) const override {
+    if (std::max(sizes[0], sizes[1]) <= kMaxSide)
+      return cv::Mat::getStdAllocator()->allocate(dimensions, sizes, type, data, steps, flags, usage);
+    refused = {sizes[1], sizes[0]};
+    steps[dimensions - 1] = 0;
+    return &nothing_;
+  }
+  bool allocate(cv::UMatData* /*data*/, cv::AccessFlag /*flags*/,
+                cv::UMatUsageFlags /*usage*/) const override {
+    return false;
+  }
+  void deallocate(cv::UMatData* /*data*/) const override {}
+
+ private:
+  mutable cv::UMatData nothing_{this};
+};
+
+}  // namespace
 
 bool is_image(const fs::path& path) {
   static const Pattern ending(R"(\.(bmp|png|jpe?g|tiff?|pgm)$)");
@@ -15,18 +44,23 @@ bool is_image(const fs::path& path) {
 }
 
 Grey decode_image(std::string_view bytes, const std::string& name, const std::function<int(int)>& bits) {
+  Gate gate;
   cv::Mat image;
+  image.allocator = &gate;
+  bool too_large = false;
   try {
-    image = cv::imdecode(cv::_InputArray(bytes.data(), static_cast<int>(bytes.size())),
-                         cv::IMREAD_GRAYSCALE | cv::IMREAD_ANYDEPTH);
-  } catch (const cv::Exception&) {
+    cv::imdecode(cv::_InputArray(bytes.data(), static_cast<int>(bytes.size())),
+                 cv::IMREAD_GRAYSCALE | cv::IMREAD_ANYDEPTH, &image);
+  } catch (const cv::Exception& error) {
+    too_large = gate.refused || error.func == "validateInputImageSize";
     image.release();
   }
-  if (image.empty()) throw Error(Error::Kind::read, "{} is damaged, or is not an image", name);
-  if (std::max(image.cols, image.rows) > kMaxSide) {
-    throw Error(Error::Kind::read, "{} is {}x{}, above the limit of {} pixels a side", name, image.cols,
-                image.rows, kMaxSide);
+  if (too_large) {
+    throw Error(Error::Kind::read, "{} is {}above the limit of {} pixels a side", name,
+                gate.refused ? fmt::format("{}x{}, ", gate.refused->width, gate.refused->height) : "",
+                kMaxSide);
   }
+  if (image.empty()) throw Error(Error::Kind::read, "{} is damaged, or is not an image", name);
   if (image.type() == CV_8U) return copy_of<std::uint8_t>(image);
   if (image.type() != CV_16U)
     throw Error(Error::Kind::read, "{} does not hold unsigned pixels of 8 or 16 bits", name);

@@ -5,8 +5,8 @@
 #include <array>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "dataset/grouping.h"
-#include "dataset/text.h"
 
 namespace vein::dataset {
 namespace {
@@ -49,8 +49,9 @@ constexpr std::array kPublicSets{
 Shot shot_of(const std::string& file, Kind of_folders, const Pattern::Match& match) {
   std::vector<std::string> names{match["subject"], match["hand"], match["finger"]};
   std::erase(names, "");
-  Shot shot{file, fmt::format("{}", fmt::join(names, "/")), of_folders,
-            fmt::format("{} {}", match["session"], match["shot"])};
+  // A user's pattern can cut a letter in two.
+  Shot shot{file, as_text(fmt::format("{}", fmt::join(names, "/"))), of_folders,
+            as_text(fmt::format("{} {}", match["session"], match["shot"]))};
   for (std::size_t kind = 0; kind < kKindNames.size(); ++kind) {
     if (!match[kKindNames.at(kind)].empty()) shot.kind = std::max(shot.kind, static_cast<Kind>(kind));
   }

@@ -5,10 +5,10 @@
 #include <map>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "dataset/csv.h"
 #include "dataset/grouping.h"
 #include "dataset/image_file.h"
-#include "dataset/text.h"
 
 namespace vein::dataset {
 namespace {
@@ -47,6 +47,7 @@ class ListReader {
     const auto [known, added] = fingers_.try_emplace(shot.file, shot.finger);
     if (known->second != shot.finger) fail(fmt::format("{} is already listed as {}", file, known->second));
     if (added) grouping_.shots.push_back(std::move(shot));
+    check_count(grouping_.shots.size(), list_);
   }
 
   Grouping finish() {

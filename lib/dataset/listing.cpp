@@ -4,13 +4,11 @@
 #include <set>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "dataset/image_file.h"
-#include "dataset/text.h"
 
 namespace vein::dataset {
 namespace {
-
-constexpr std::size_t kMostImages = 20'000'000;
 
 void walk(Listing& listing) {
   static const Pattern labels(R"(^(annotations|(\w+_)?masks|__MACOSX|@eaDir)$)");
@@ -27,14 +25,17 @@ void walk(Listing& listing) {
     } else {
       listing.images.push_back(entry->path().lexically_relative(listing.root));
     }
-    if (listing.images.size() > kMostImages) {
-      throw Error(Error::Kind::input, "{} holds over {} images: read it in parts", listing.root.string(),
-                  kMostImages);
-    }
+    check_count(listing.images.size(), listing.root);
   }
 }
 
 }  // namespace
+
+void check_count(std::size_t images, const fs::path& set) {
+  constexpr std::size_t kMostImages = 20'000'000;
+  if (images > kMostImages)
+    throw Error(Error::Kind::input, "{} holds over {} images: read it in parts", set.string(), kMostImages);
+}
 
 Listing list_images(const fs::path& location) try {
   Listing listing{fs::canonical(location)};

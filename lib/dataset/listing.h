@@ -13,6 +13,9 @@ struct Listing {
   std::size_t other_files = 0;
 };
 
+// Throws if that is more than one set may have.
+void check_count(std::size_t images, const fs::path& set);
+
 // Searches a folder at any depth, following links. It leaves out hidden names, masks and annotations.
 Listing list_images(const fs::path& location);
 

@@ -8,12 +8,12 @@ namespace {
 
 using nlohmann::json;
 
-constexpr JsonFormat kFormat{"gst-vein-dataset", 1, "a manifest that gst-vein wrote"};
+constexpr JsonFormat kManifestFormat{"gst-vein-dataset", 1, "a manifest that gst-vein wrote"};
 
 // Null if there is none.
 json read_manifest(const fs::path& root) {
   std::error_code error;
-  return fs::exists(root / kManifestFile, error) ? read_json(root / kManifestFile, kFormat) : json();
+  return fs::exists(root / kManifestFile, error) ? read_json(root / kManifestFile, kManifestFormat) : json();
 }
 
 // The same, for a folder that is to be written to.
@@ -32,7 +32,7 @@ void check_equal(const fs::path& root, const json& stored, const json& wanted) {
 }  // namespace
 
 json Manifest::to_json() const {
-  json manifest = kFormat.header();
+  json manifest = kManifestFormat.header();
   manifest.update({{"generator", "gst-vein " VEIN_VERSION},
                    {"origin", mixed ? "mixed" : name_of(origin)},
                    {"seed", seed},
@@ -52,7 +52,7 @@ bool has_manifest(const fs::path& root) { return !read_manifest(root).is_null();
 json source_settings(const fs::path& root) {
   const json::json_pointer place("/settings/01-veintopologysrc");
   const json manifest = root.empty() ? json() : read_manifest(root);
-  return manifest.contains(place) ? manifest[place] : json();
+  return manifest.contains(place) && manifest[place].is_object() ? manifest[place] : json();
 }
 
 bool check_manifest(const fs::path& root, const Manifest& manifest) {
@@ -70,7 +70,7 @@ void check_enrolment(const fs::path& root, const json& settings) {
 }
 
 void write_manifest(const Workspace& workspace, const Manifest& manifest) {
-  write_durably(workspace.root() / kManifestFile, workspace.temporary(), manifest.to_json().dump(2) + "\n");
+  workspace.put(workspace.root() / kManifestFile, manifest.to_json().dump(2) + "\n", Write::durable);
 }
 
 }  // namespace vein::dataset

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/json_file.h"
+#include "core/text.h"
 #include "dataset/image_file.h"
 #include "dataset/png.h"
 
@@ -34,12 +35,20 @@ std::string to_message(const Sample& sample) {
 
 Sample from_message(std::string_view bytes) try {
   const std::size_t end = bytes.find('\0');
+  constexpr std::size_t kLongestText = std::size_t{1} << 20U;
+  const auto require = [](bool holds) {
+    if (!holds) throw Error(Error::Kind::read, "a sample's labels are damaged");
+  };
+  require(std::min(end, bytes.size()) <= kLongestText);
   const nlohmann::json fields = parse_json(bytes.substr(0, end));
   auto sample = fields.get<Sample>();
   if (fields.contains("mixed_index")) sample.seat.mixed_index = fields["mixed_index"].get<std::int64_t>();
+  require(sample.well_formed() && as_text(sample.finger) == sample.finger &&
+          as_text(sample.file) == sample.file);
   if (end != std::string_view::npos) {
     sample.labels.emplace(decode_image(bytes.substr(end + 1), "a sample's maps"),
                           fields.at("landmarks").get<Landmarks>(), fields.at("roi").get<Quad>());
+    require(well_formed(sample.labels->landmarks().in_order()) && well_formed(sample.labels->roi()));
   }
   return sample;
 } catch (const nlohmann::json::exception& error) {

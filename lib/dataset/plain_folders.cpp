@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
+#include "core/text.h"
 #include "dataset/grouping.h"
-#include "dataset/text.h"
 
 namespace vein::dataset {
 namespace {

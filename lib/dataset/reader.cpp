@@ -5,10 +5,10 @@
 #include "core/error.h"
 #include "core/pixel_loop.h"
 #include "core/roi.h"
+#include "core/text.h"
 #include "dataset/annotation.h"
 #include "dataset/image_file.h"
 #include "dataset/manifest.h"
-#include "dataset/text.h"
 
 namespace vein::dataset {
 namespace {
@@ -85,7 +85,7 @@ std::string Reader::bytes_of(const Entry& entry) const {
 
 std::optional<std::string> Reader::part_of(const Entry& entry, const Part& part) const {
   for (const TarMember& member : entry.members) {
-    if (member.name == entry.key.name() + "." + part.member) return member.read();
+    if (member.name == entry.key.name() + "." + part.member) return member.read(part.most_bytes);
   }
   if (!entry.members.empty()) return std::nullopt;
   const fs::path picture = catalogue_.root / entry.file;
@@ -93,7 +93,7 @@ std::optional<std::string> Reader::part_of(const Entry& entry, const Part& part)
   for (const char* name : {part.folder, other_name(part)}) {
     const fs::path path = folder.parent_path().parent_path() / name / folder.filename() /
                           picture.filename().replace_extension(part.extension);
-    if (fs::exists(path)) return read_file(path, kLargestImageFile);
+    if (fs::exists(path)) return read_file(path, part.most_bytes);
   }
   return std::nullopt;
 }

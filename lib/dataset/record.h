@@ -3,6 +3,7 @@
 #include "core/file.h"
 #include "core/property.h"
 #include "core/sample.h"
+#include "dataset/image_file.h"
 
 namespace vein::dataset {
 
@@ -11,10 +12,11 @@ struct Part {
   const char* folder;
   const char* extension;
   const char* member;  // its ending in a WebDataset shard
+  std::uintmax_t most_bytes = kLargestImageFile;
 };
 
 inline constexpr Part kPicture{"raw_images", "png", "png"};
-inline constexpr Part kAnnotation{"annotations", "xml", "xml"};
+inline constexpr Part kAnnotation{"annotations", "xml", "xml", std::uintmax_t{1} << 20U};
 inline constexpr Part kShapeMask{"shape_masks", "png", "shape.png"};
 inline constexpr Part kPatternMask{"pattern_masks", "png", "pattern.png"};
 inline constexpr Part kJointMask{"joint_masks", "png", "joint.png"};

@@ -20,7 +20,7 @@ void merge(const std::vector<fs::path>& archives, TarWriter out) {
   for (const fs::path& archive : archives) {
     for (const TarMember& member : list_tar(archive)) members.try_emplace(place_of(member), member);
   }
-  for (const auto& [place, member] : members) out.add(member.name, member.read());
+  for (const auto& [place, member] : members) out.add(member.name, member.read(kLargestImageFile));
   out.close();
 }
 
@@ -78,7 +78,6 @@ void ShardStore::flush() {
   std::optional<Open> shard = std::exchange(open_, std::nullopt);
   if (!shard) return;
   shard->tar.close();
-  make_folders(shard->path.parent_path());
 
   const Descriptor lock = workspace_.lock();
   std::vector<fs::path> pieces{shard->temporary};
@@ -86,9 +85,9 @@ void ShardStore::flush() {
   if (pieces.size() > 1 || !shard->in_order) {
     const fs::path merged = workspace_.temporary();
     merge(pieces, TarWriter(merged, shard->path));
-    rename_file(merged, shard->temporary);
+    fs::remove(std::exchange(shard->temporary, merged));
   }
-  rename_file(shard->temporary, shard->path);
+  workspace_.publish(shard->temporary, shard->path);
   sync_file_system(workspace_.root());
 }
 
@@ -101,7 +100,7 @@ void ShardStore::fill(Preview& preview) const {
       if (!preview.rows().contains(*identity) && !preview.wants(*identity)) return;
       if (preview.wants(*identity) &&
           name == member_name({.identity = *identity, .index = *index}, kPicture.member)) {
-        preview.add(*identity, decode_image(member.read(), shard));
+        preview.add(*identity, decode_image(member.read(kLargestImageFile), shard));
       }
     }
   }

@@ -27,10 +27,7 @@ void Syncer::sync() {
   lock.unlock();
   try {
     sync_file_system(workspace_.root());
-    for (const auto& [path, text] : files) {
-      make_folders(path.parent_path());
-      write_whole(path, workspace_.temporary(), text);
-    }
+    for (const auto& [path, text] : files) workspace_.put(path, text, Write::cached);
   } catch (const std::exception&) {
     lock.lock();
     failure_ = std::current_exception();

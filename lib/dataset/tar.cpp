@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace vein::dataset {
 namespace {
@@ -49,9 +50,14 @@ void TarWriter::close() {
   if (::fsync(file_.get()) != 0) fail_to_write(shown_as_, errno);
 }
 
-std::string TarMember::read() const {
+std::string TarMember::read(std::uintmax_t most_bytes) const {
+  if (std::cmp_greater(size, most_bytes)) {
+    throw Error(Error::Kind::read, "cannot read {} in {}: its {} bytes are above the limit of {}",
+                as_text(name), archive->string(), size, most_bytes);
+  }
   std::string bytes(size, '\0');
-  if (!std::ifstream(archive, std::ios::binary).seekg(offset).read(bytes.data(), size)) fail_to_read(archive);
+  if (!std::ifstream(*archive, std::ios::binary).seekg(offset).read(bytes.data(), size))
+    fail_to_read(*archive);
   return bytes;
 }
 
@@ -61,11 +67,12 @@ std::vector<TarMember> list_tar(const fs::path& path) {
   archive_read_support_format_tar(reader.get());
   if (archive_read_open_filename(reader.get(), path.c_str(), kBlock) != ARCHIVE_OK) fail_to_read(path);
   const auto length = static_cast<std::int64_t>(fs::file_size(path));
+  const auto shared = std::make_shared<const fs::path>(path);
   std::vector<TarMember> members;
   archive_entry* entry = nullptr;
   for (int status = 0; (status = archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
     if (status != ARCHIVE_OK || archive_entry_pathname(entry) == nullptr) fail_to_read(path);
-    members.push_back({archive_entry_pathname(entry), path, archive_filter_bytes(reader.get(), 0),
+    members.push_back({archive_entry_pathname(entry), shared, archive_filter_bytes(reader.get(), 0),
                        archive_entry_size(entry)});
     if (members.back().size > length - members.back().offset) fail_to_read(path);
   }

@@ -29,11 +29,11 @@ class TarWriter {
 
 struct TarMember {
   std::string name;
-  fs::path archive;
+  std::shared_ptr<const fs::path> archive;  // shared, as a set may have tens of millions of members
   std::int64_t offset;
   std::int64_t size;
 
-  std::string read() const;
+  std::string read(std::uintmax_t most_bytes) const;
 };
 
 // Reads the headers only.

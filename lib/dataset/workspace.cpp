@@ -4,44 +4,34 @@
 #include <fmt/format.h>
 #include <sys/file.h>
 
-#include <cerrno>
+#include <cstdlib>
 
 namespace vein::dataset {
 namespace {
 
 constexpr const char* kStaging = ".staging";
 
-// The kernel drops a lock when its holder dies. Without `wait`, the result is -1 if another writer holds it.
-Descriptor lock_file(const fs::path& path, bool wait) {
-  Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  if (file.get() < 0) {
-    if (wait) fail_to_write(path.parent_path(), errno);
-    return file;
-  }
-  while (::flock(file.get(), wait ? LOCK_EX : LOCK_EX | LOCK_NB) != 0) {
-    if (errno == EWOULDBLOCK) return Descriptor(-1);
-    if (errno != EINTR) fail_to_write(path, errno);
-  }
-  return file;
+bool is_abandoned(const fs::path& staging) {
+  const Descriptor alive(::open((staging / "alive").c_str(), O_RDWR | O_CLOEXEC));
+  return alive.get() < 0 ? errno == ENOENT : ::flock(alive.get(), LOCK_EX | LOCK_NB) == 0;
 }
 
 }  // namespace
 
-Workspace::Workspace(fs::path root) : root_(std::move(root)) {
-  make_folders(root_ / kStaging);
+Workspace::Workspace(fs::path root, Access access) : root_(std::move(root)), access_(access) {
+  make_folders(root_, access);
+  make_folder(root_ / kStaging, Access::usual);
   const Descriptor held = lock();
   std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(root_ / kStaging)) {
-    const bool staging =
-        entry.is_directory(ignored) && entry.path().filename().string().starts_with("writer-");
-    if (staging && lock_file(entry.path() / "alive", false).get() >= 0) fs::remove_all(entry.path(), ignored);
+  for (const fs::directory_entry& entry : fs::directory_iterator(root_ / kStaging, ignored)) {
+    if (entry.path().filename().string().starts_with("writer-") && is_abandoned(entry))
+      fs::remove_all(entry, ignored);
   }
-  for (int number = 0; staging_.empty() || fs::exists(staging_); ++number) {
-    staging_ = root_ / kStaging / fmt::format("writer-{}", number);
-  }
-  make_folders(staging_);
-  fs::permissions(staging_, fs::perms::owner_all, ignored);  // real captures pass through it
-  alive_ = lock_file(staging_ / "alive", true);
+  // The name is never used again: a writer whose set was deleted must not find a successor's folder under it.
+  std::string name = root_ / kStaging / "writer-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) fail_to_write(root_, errno);
+  staging_ = name;
+  alive_ = lock_file(staging_ / "alive", root_);
 }
 
 Workspace::~Workspace() {
@@ -55,6 +45,29 @@ Workspace::~Workspace() {
 
 fs::path Workspace::temporary() const { return staging_ / fmt::format("{}.part", names_++); }
 
-Descriptor Workspace::lock() const { return lock_file(root_ / kStaging / "lock", true); }
+void Workspace::make_folders_for(const fs::path& path) const {
+  const fs::path below = path.parent_path().lexically_relative(root_);
+  const std::scoped_lock lock(mutex_);
+  fs::path folder = root_;
+  for (bool top = true; const fs::path& name : below) {
+    folder /= name;
+    if (!std::exchange(top, false) || made_.insert(name).second) make_folder(folder, access_);
+  }
+}
+
+void Workspace::publish(const fs::path& staged, const fs::path& path) const {
+  if (::rename(staged.c_str(), path.c_str()) == 0) return;
+  if (const int reason = errno; reason != ENOENT || !fs::exists(staged)) fail_to_write(path, reason);
+  make_folders_for(path);
+  if (::rename(staged.c_str(), path.c_str()) != 0) fail_to_write(path, errno);
+}
+
+void Workspace::put(const fs::path& path, std::string_view bytes, Write how) const {
+  const fs::path staged = temporary();
+  write_file(staged, path, bytes, how);
+  publish(staged, path);
+}
+
+Descriptor Workspace::lock() const { return lock_file(root_ / kStaging / "lock", root_); }
 
 }  // namespace vein::dataset

@@ -13,15 +13,8 @@ constexpr int kSheetIdentities = 6;
 constexpr int kSheetSamples = 4;
 constexpr int kSheetCellSide = 300;
 
-// Real captures are biometric data: the folders that we make for them are their owner's alone.
-void make_private(const fs::path& folder) {
-  if (fs::exists(folder)) return;
-  make_folders(folder);
-  fs::permissions(folder, fs::perms::owner_all);
-}
-
-// Returns the folder if we may write there, without having touched it otherwise.
-fs::path prepare(const WriterSettings& settings, const Manifest& manifest) {
+// Returns the folder if we may write there. It touches nothing.
+fs::path checked_root(const WriterSettings& settings, const Manifest& manifest) {
   if (manifest.appends && settings.format == Format::webdataset) {
     throw Error(Error::Kind::settings,
                 "camera frames cannot be made again, and an open shard is lost if the run is killed: use "
@@ -40,8 +33,7 @@ fs::path prepare(const WriterSettings& settings, const Manifest& manifest) {
                 "{} holds {} but no {}, so gst-vein did not write it. Choose another folder", root.string(),
                 *taken, kManifestFile);
   }
-  if (manifest.origin == Origin::real) make_private(root);
-  make_folders(root);
+
   return root;
 }
 
@@ -50,16 +42,10 @@ fs::path prepare(const WriterSettings& settings, const Manifest& manifest) {
 Writer::Writer(WriterSettings settings, Manifest manifest)
     : settings_(std::move(settings)),
       manifest_(std::move(manifest)),
-      workspace_(prepare(settings_, manifest_)) {
+      workspace_(checked_root(settings_, manifest_),
+                 manifest_.origin == Origin::real ? Access::owner : Access::usual) {
   const Descriptor lock = workspace_.lock();
   if (!check_manifest(workspace_.root(), manifest_)) write_manifest(workspace_, manifest_);
-  if (manifest_.origin == Origin::real) {
-    const bool shards = settings_.format == Format::webdataset;
-    for (const char* folder :
-         shards ? std::vector{kShardsFolder} : std::vector{kPicture.folder, kAnnotation.folder})
-      make_private(workspace_.root() / folder);
-    if (manifest_.appends) make_private(workspace_.root() / kRecordsFolder);
-  }
   if (manifest_.appends) enrolment_.emplace(workspace_);
   if (settings_.format == Format::folder) {
     store_ = std::make_unique<FolderStore>(workspace_, manifest_.census);
@@ -112,8 +98,8 @@ void Writer::write_contact_sheet() const {
   const int longer = std::max({width, height, kSheetCellSide});
   const Size cell{std::max(width * kSheetCellSide / longer, 1),
                   std::max(height * kSheetCellSide / longer, 1)};
-  write_durably(workspace_.root() / kContactSheetFile, workspace_.temporary(),
-                encode_png(tile(pictures, static_cast<int>(columns), cell).read()));
+  workspace_.put(workspace_.root() / kContactSheetFile,
+                 encode_png(tile(pictures, static_cast<int>(columns), cell).read()), Write::durable);
 }
 
 }  // namespace vein::dataset

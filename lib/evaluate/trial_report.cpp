@@ -28,7 +28,7 @@ Row with_rates(Row row, const json& of, const char* eer, const char* tar) {
   return row;
 }
 
-std::string tables_of(const json& trial) {
+std::string tables_of_trial(const json& trial) {
   const json tar = main_tar(trial["arms"][0]["aligned"]["tar"]);
   const std::string tar_title =
       tar.is_null() ? "" : fmt::format("TAR at FAR {:g}%", 100 * tar["far"].get<double>());
@@ -87,7 +87,7 @@ std::string trial_tables(const json& report) {
       "seeds; "
       "changes are paired.\n",
       report["seeds"].get<int>());
-  for (const json& trial : report["trials"]) text += tables_of(trial);
+  for (const json& trial : report["trials"]) text += tables_of_trial(trial);
   return text;
 }
 

@@ -67,11 +67,14 @@ class Cover {
     std::pair<Displacement, double> best;
     for (const Displacement& candidate : counts_ | std::views::keys) {
       double gain = 0;
-      const Displacement from{candidate.x - static_cast<int>(kReach), std::numeric_limits<int>::min()};
-      auto near = std::ranges::lower_bound(counts_, from, {}, &Entry::first);
-      for (; near != counts_.end() && near->first.x < candidate.x + kReach; ++near) {
-        gain += static_cast<double>(near->second) *
-                std::max(nearest[near - counts_.begin()] - distance(near->first, candidate), 0.0);
+      constexpr int kSteps = static_cast<int>(kReach);
+      for (int x = candidate.x - kSteps; x < candidate.x + kSteps; ++x) {
+        auto near =
+            std::ranges::lower_bound(counts_, Displacement{x, candidate.y - kSteps}, {}, &Entry::first);
+        for (; near != counts_.end() && near->first < Displacement{x, candidate.y + kSteps}; ++near) {
+          gain += static_cast<double>(near->second) *
+                  std::max(nearest[near - counts_.begin()] - distance(near->first, candidate), 0.0);
+        }
       }
       if (gain > best.second) best = {candidate, gain};
     }
@@ -108,7 +111,7 @@ Counts without_interference(const Counts& counts, const Learnt& learnt) {
   std::erase_if(kept, [&](const auto& entry) {
     const auto& [d, count] = entry;
     const bool outside = !within(d.x, xs) || !within(d.y, ys);
-    return d.squared_length() < kShortest * kShortest || (outside && (count == 1 || limits));
+    return d.squared_length() < std::int64_t{kShortest} * kShortest || (outside && (count == 1 || limits));
   });
   return kept;
 }

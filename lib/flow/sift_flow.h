@@ -23,7 +23,7 @@ struct Displacement {
 
   auto operator<=>(const Displacement&) const = default;
   Displacement operator-() const { return {-x, -y}; }
-  int squared_length() const { return x * x + y * y; }
+  std::int64_t squared_length() const { return std::int64_t{x} * x + std::int64_t{y} * y; }
 };
 
 // Pixel p of the first picture matches pixel p + flow(p) of the second.

@@ -40,7 +40,12 @@ Variations parse(const json& file) {
     throw std::invalid_argument(fmt::format("it must list 1 to {} displacements", kMostSamples));
   }
   read.sampling = file.value("sampling", "") == "paper" ? Sampling::paper : Sampling::cover;
-  for (const json& row : file.value("learnt", json::array())) {
+  constexpr std::size_t kMostLearnt = 50'000;
+  const json learnt = file.value("learnt", json::array());
+  if (learnt.size() > kMostLearnt)
+    throw std::invalid_argument(
+        fmt::format("it has learnt more displacements than the limit of {}", kMostLearnt));
+  for (const json& row : learnt) {
     for (const auto& [counts, column] : {std::pair{&read.learnt.from_first, 2}, {&read.learnt.others, 3}}) {
       const int count = whole_number(row.at(column), 0, std::numeric_limits<int>::max());
       if (count > 0) (*counts)[displacement(row)] += count;

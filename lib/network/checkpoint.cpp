@@ -1,6 +1,7 @@
 #include "network/checkpoint.h"
 
 #include "core/error.h"
+#include "core/json_file.h"
 #include "core/property.h"
 
 namespace vein {
@@ -26,9 +27,9 @@ std::optional<Checkpoints::State> Checkpoints::load() const {
   if (!fs::exists(name)) return std::nullopt;
   TensorFile file = decode_safetensors(read_file(name, kLargestFile), name);
   format_.check(file, name);
-  const json step = json::parse(file.metadata["step"], nullptr, false);
-  const json stored = json::parse(file.metadata["training"], nullptr, false);
-  if (!step.is_number_unsigned() || !stored.is_object()) {
+  const json step = parse_json(file.metadata["step"]);
+  const json stored = parse_json(file.metadata["training"]);
+  if (!step.is_number_unsigned() || step > kLargestInt || !stored.is_object()) {
     throw Error(Error::Kind::read, "{} is damaged. Delete it to start again", name);
   }
   if (const std::string differences = describe_differences(stored, run_); !differences.empty()) {

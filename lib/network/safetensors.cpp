@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "core/json_file.h"
 #include "core/shipped.h"
 
 namespace vein {
@@ -17,20 +18,34 @@ using nlohmann::json;
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::size_t kPrefix = sizeof(std::uint64_t);
-constexpr std::size_t kLargestHeader = std::size_t{16} << 20U;
+constexpr std::size_t kLargestHeader = 100'000'000;  // as in the reference reader
+constexpr const char* kNoHeader = "is damaged: its header is not that of a safetensors file";
 
 [[noreturn]] void reject(const std::string& name, std::string_view why) {
   throw Error(Error::Kind::read, "{} {}. Copy it again, or make it with `vein train`", name, why);
 }
 
+using Span = std::array<std::uint64_t, 2>;
+
+// The format has the tensors fill the rest of the file, with no hole and no overlap.
+void check_tiling(std::vector<Span> spans, std::size_t bytes, const std::string& name) {
+  std::ranges::sort(spans);
+  std::uint64_t reached = 0;
+  for (const auto& [begin, end] : spans) {
+    if (begin != std::exchange(reached, end) || end < begin)
+      reject(name, "is damaged: its tensors overlap, or leave a hole");
+  }
+  if (reached > bytes) reject(name, "is truncated");
+  if (reached < bytes) reject(name, "is damaged: it goes on after its last tensor");
+}
+
 StoredTensor decode_tensor(const json& entry, std::string_view data, const std::string& name) {
   if (entry.at("dtype") != "F32") reject(name, "holds tensors that are not 32-bit floats");
-  const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
-  if (end > data.size()) reject(name, "is truncated");
+  const auto [begin, end] = entry.at("data_offsets").get<Span>();
   StoredTensor tensor{entry.at("shape").get<std::vector<std::int64_t>>(), {}};
   double count = 1;  // a double cannot wrap round
   for (const std::int64_t side : tensor.shape) count *= side < 0 ? NAN : static_cast<double>(side);
-  if (begin > end || count * sizeof(float) != static_cast<double>(end - begin)) {
+  if (count * sizeof(float) != static_cast<double>(end - begin)) {
     reject(name, "is damaged: a tensor's shape and size disagree");
   }
   tensor.values.resize((end - begin) / sizeof(float));
@@ -53,6 +68,9 @@ std::string encode_safetensors(const TensorFile& file) {
   }
   std::string text = header.dump();
   text.resize((text.size() + kPrefix - 1) / kPrefix * kPrefix, ' ');
+  if (text.size() > kLargestHeader)
+    throw Error(Error::Kind::write,
+                "the model records more captures than a safetensors file can hold: train on fewer");
   const auto prefix = std::bit_cast<std::array<char, kPrefix>>(std::uint64_t{text.size()});
   return std::string(prefix.data(), kPrefix) + text + data;
 }
@@ -66,20 +84,20 @@ TensorFile decode_safetensors(std::string_view bytes, const std::string& name) {
   if (header_size > bytes.size()) reject(name, "is truncated");
 
   TensorFile file;
-  std::size_t unread = bytes.size() - header_size;
+
   try {
-    const json header = json::parse(bytes.substr(0, header_size));
-    for (const auto& [key, entry] : header.items()) {
-      if (key == "__metadata__") {
-        entry.get_to(file.metadata);
-        continue;
-      }
-      const StoredTensor& tensor = file.tensors[key] = decode_tensor(entry, bytes.substr(header_size), name);
-      if (tensor.values.size() * sizeof(float) > unread) reject(name, "is damaged: its tensors overlap");
-      unread -= tensor.values.size() * sizeof(float);
-    }
+    json header = parse_json(bytes.substr(0, header_size));
+    if (!header.is_object()) reject(name, kNoHeader);
+    if (const json metadata = header.value("__metadata__", json()); !metadata.is_null())
+      metadata.get_to(file.metadata);
+    header.erase("__metadata__");
+    std::vector<Span> spans;
+    for (const json& entry : header) spans.push_back(entry.at("data_offsets").get<Span>());
+    check_tiling(std::move(spans), bytes.size() - header_size, name);
+    for (const auto& [key, entry] : header.items())
+      file.tensors[key] = decode_tensor(entry, bytes.substr(header_size), name);
   } catch (const json::exception&) {
-    reject(name, "is damaged: its header is not that of a safetensors file");
+    reject(name, kNoHeader);
   }
   return file;
 }

@@ -14,9 +14,8 @@ Pose::Pose(Frame frame) : frame_(std::move(frame)), centre_(size().centre()) {
 
 Band Pose::band() const {
   if (const auto& labels = frame_.sample.labels) return labels->band();
-  const OnDevice host(nullptr);
-  if (std::optional<capture::Edges> found = capture::find_edges(frame_.picture.brought_here().read()))
-    return std::move(found->band);
+  const auto find = [](const Grey& picture) { return capture::find_edges(picture.view()); };
+  if (std::optional<capture::Edges> found = frame_.picture.on_host(find)) return std::move(found->band);
   const auto [width, height] = size();
   const bool upright = height > width;
   const auto across = static_cast<float>(std::min(width, height));

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "core/json_file.h"
 
 namespace vein::recognise {
 namespace {
@@ -32,7 +33,7 @@ Model load_model(const std::string& name, const char* shipped) {
               file.entry("training"),
               name};
   try {
-    model.seen = Seen(nlohmann::json::parse(file.entry("seen")));
+    model.seen = Seen(parse_json(file.entry("seen")));
   } catch (const std::exception&) {
     throw Error(Error::Kind::read, "{} is damaged: it does not say which fingers it was trained on", name);
   }

@@ -24,20 +24,31 @@ Trace::Trace(const Frame& frame, std::string_view set_name) {
 }
 
 Seen::Seen(const json& stored) : captures_(stored.at("captures")), names_(stored.at("names")) {
-  constexpr std::int64_t kMostFingers = 10'000'000;
-  std::int64_t total = 0;
   for (const json& run : stored.at("synthetic")) {
-    const std::int64_t first = run.at("first").get<int>();
-    const std::int64_t count = run.at("count").get<unsigned>();
-    total += count;
-    if (total > kMostFingers) throw std::length_error("too many fingers");
-    std::set<std::int64_t>& identities = grown_[run.at("seed")];
-    for (std::int64_t i = 0; i < count; ++i) identities.insert(first + i);
+    const auto number = [&run](const char* name) {
+      return run.at(name).get_ref<const json::number_unsigned_t&>();
+    };
+    if (std::max(number("first"), number("count")) > std::uint64_t{1} << 60U)
+      throw std::out_of_range("no such finger");
+    add_run({number("seed"), number("first")}, static_cast<std::int64_t>(number("first") + number("count")));
   }
 }
 
+void Seen::add_run(Grown first, std::int64_t end) {
+  if (has({first.first, first.second - 1})) first = std::prev(runs_.lower_bound(first))->first;
+  for (auto run = runs_.lower_bound(first); run != runs_.end() && run->first <= Grown(first.first, end);
+       run = runs_.erase(run))
+    end = std::max(end, run->second);
+  runs_[first] = end;
+}
+
+bool Seen::has(const Grown& finger) const {
+  const auto after = runs_.upper_bound(finger);
+  return after != runs_.begin() && finger < Grown(std::prev(after)->first.first, std::prev(after)->second);
+}
+
 void Seen::add(const Trace& trace) {
-  if (trace.grown) grown_[trace.grown->first].insert(trace.grown->second);
+  if (trace.grown) add_run(*trace.grown, trace.grown->second + 1);
   if (trace.capture) captures_.insert(*trace.capture);
   for (const std::optional<std::uint32_t>& name : {trace.name, trace.public_name}) {
     if (name) names_.insert(*name);
@@ -45,20 +56,17 @@ void Seen::add(const Trace& trace) {
 }
 
 void Seen::add(const Seen& other) {
-  for (const auto& [seed, identities] : other.grown_)
-    grown_[seed].insert(identities.begin(), identities.end());
+  for (const auto& [first, end] : other.runs_) add_run(first, end);
   captures_.insert(other.captures_.begin(), other.captures_.end());
   names_.insert(other.names_.begin(), other.names_.end());
 }
 
 json Seen::to_json() const {
   json runs = json::array();
-  for (const auto& [seed, identities] : grown_) {
-    for (const std::int64_t identity : identities) {
-      if (!identities.contains(identity - 1)) runs.push_back({{"seed", seed}, {"first", identity}});
-      runs.back()["count"] = identity - runs.back()["first"].get<std::int64_t>() + 1;
-    }
-  }
+  for (const auto& [first, end] : runs_)
+    runs.push_back({{"seed", first.first},
+                    {"first", static_cast<std::uint64_t>(first.second)},
+                    {"count", static_cast<std::uint64_t>(end - first.second)}});
   return {{"synthetic", runs}, {"captures", captures_}, {"names", names_}};
 }
 
@@ -71,12 +79,11 @@ Overlap Seen::overlap(const std::vector<std::vector<Trace>>& fingers) const {
   Overlap found;
   for (const std::vector<Trace>& images : fingers) {
     const Trace& first = images.front();
-    const auto seed = first.grown ? grown_.find(first.grown->first) : grown_.end();
+
     const auto known = std::ranges::count_if(
         images, [this](const Trace& image) { return image.capture && captures_.contains(*image.capture); });
     const bool named = first.name && names_.contains(*first.name);
-    if (known >= (named ? 1 : needed) ||
-        (first.grown && seed != grown_.end() && seed->second.contains(first.grown->second))) {
+    if (known >= (named ? 1 : needed) || (first.grown && has(*first.grown))) {
       ++found.certain;
     } else if (first.public_name && names_.contains(*first.public_name)) {
       ++found.certain;

@@ -43,7 +43,13 @@ class Seen {
   Overlap overlap(const std::vector<std::vector<Trace>>& fingers) const;
 
  private:
-  std::map<std::uint64_t, std::set<std::int64_t>> grown_;
+  using Grown = std::pair<std::uint64_t, std::int64_t>;
+
+  void add_run(Grown first, std::int64_t end);
+  bool has(const Grown& finger) const;
+
+  std::map<Grown, std::int64_t>
+      runs_;  // from a seed and an identity to the end of their run; no two runs touch
   std::set<std::uint32_t> captures_;
   std::set<std::uint32_t> names_;
 };

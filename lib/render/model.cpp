@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/json_file.h"
 #include "core/opencv.h"
 
 namespace vein::render {
@@ -14,7 +15,7 @@ constexpr TensorFormat kFormat{"gst-vein-renderer", 1, "vein train renderer"};
 // Takes the backdrop out of the file's tensors.
 Scanner decode_scanner(TensorFile& file, const std::string& name) try {
   Scanner scanner;
-  const json numbers = json::parse(file.entry("scanner"));
+  const json numbers = parse_json(file.entry("scanner"));
   const Properties properties = scanner.framing() + scanner.pose();
   for (const Property& property : properties) *std::get<double*>(property.field) = numbers.at(property.name);
   check_ranges(properties);

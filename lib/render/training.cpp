@@ -79,11 +79,11 @@ bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundF
   }
   const auto learn = [&](int step) { return observer(step, learn_step(gan, settings, fingers, step)); };
   const auto save = [&](int step) {
-    checkpoints.save({step, gan.state()});
+    // The backdrop among the sheets comes from real captures.
     save_file(files.sheets / fmt::format("step-{:06}.png", step),
-              dataset::encode_png(sample_sheet(gan.model()).view()));
+              dataset::encode_png(sample_sheet(gan.model()).view()), Access::owner);
+    checkpoints.save({step, gan.state()});
   };
-  make_folders(files.sheets);
   // A folder that cannot be written to should fail now, not after the first steps.
   if (done == 0) save(0);
   if (!take_steps(done, settings.steps, settings.save_every, learn, save)) return false;
@@ -91,7 +91,8 @@ bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundF
   model.training = run.dump();
   if (!settings.look_only) {
     model.scanner = measure_scanner(fingers);
-    save_file(files.sheets / "backdrop.png", dataset::encode_png(model.scanner->backdrop->view()));
+    save_file(files.sheets / "backdrop.png", dataset::encode_png(model.scanner->backdrop->view()),
+              Access::owner);
   }
   save_file(files.model, encode_model(model));
   return true;

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "core/error.h"
-#include "dataset/text.h"
+#include "core/text.h"
 
 namespace vein::stream {
 namespace {
@@ -27,7 +27,7 @@ std::vector<std::int64_t> whole_parts(const std::vector<double>& shares) {
 }
 
 std::vector<std::string> words_in(const std::string& text) {
-  return dataset::Pattern("[^, ]+").all_in(dataset::lower_case(dataset::as_text(text)));
+  return Pattern("[^, ]+").all_in(lower_case(as_text(text)));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 """`vein generate --scheduler`: ranges of identities as Dask tasks. `vein` hands over the job as JSON."""
 
 import asyncio
+import importlib
 import json
 import logging
 import math
@@ -79,7 +80,7 @@ def connect(address: str) -> Client:
     try:
         asyncio.run(greet(address, patience))
         client = Client(address, timeout=patience)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise _native.VeinError(f"no Dask scheduler answers at {address}. {error}".rstrip(". ")) from None
     try:
         client.wait_for_workers(1, timeout=patience)
@@ -91,6 +92,10 @@ def connect(address: str) -> Client:
 
 def check_workers(client: Client, job: Job, done: range) -> None:
     """Has every worker go over identities that are finished. One that joins later is checked by its tasks."""
+    # A worker that is sent a task which it cannot import shuts down.
+    for worker, result in client.run(importlib.import_module, __name__, on_error="return").items():
+        if isinstance(result, Exception):
+            raise _native.VeinError(f"the worker at {worker} cannot import gstvein: {result}")
     # Each task goes to its own worker if that is still there.
     client.gather(
         [
@@ -104,11 +109,13 @@ def generate(client: Client, job: Job, identities: range, samples: int, shard_si
     # This writes the manifest, and finds a fault in the settings or the folder before any worker does.
     written = job.write(identities[:1], 0)
     check_workers(client, job, identities[:1])
-    parts = ranges(identities, samples, shard_size, sum(client.nthreads().values()))
+    parts = ranges(identities, samples, shard_size, max(sum(client.nthreads().values()), 1))
     tasks = client.map(job.work, parts, retries=_RETRIES, pure=False)
     shown = time.monotonic()
     for finished, task in enumerate(as_completed(tasks), 1):
         written += task.result()
+        # Dask would make a result again that is still wanted when its worker dies.
+        task.release()
         if time.monotonic() - shown > 10:
             shown = time.monotonic()
             print(f"{finished}/{len(tasks)} ranges, {written} images written", file=sys.stderr)
@@ -130,14 +137,10 @@ def main(text: str) -> None:
     except KeyboardInterrupt:
         print("vein: stopped. Run the same command again to go on", file=sys.stderr)
         sys.exit(128 + signal.SIGINT)
-    except (_native.VeinError, KilledWorker, OSError, CancelledError, ImportError) as error:
+    except (RuntimeError, KilledWorker, OSError, CancelledError) as error:
         sys.exit(f"vein: {error}")
     there = len(identities) * given["samples"] - written
-    print(
-        f"Wrote {written} images to {given['folder']} in {time.monotonic() - start:.1f} s"
-        + (f"; {there} were already there" if there else "")
-        + f"\nContact sheet: {Path(given['folder']) / 'contact_sheet.png'}"
-    )
+    print(_native.describe_result(given["folder"], written, there, time.monotonic() - start))
 
 
 if __name__ == "__main__":

@@ -3,8 +3,7 @@ python.extension_module(
   native_sources,
   override_options: ['optimization=1'],
   dependencies: [app, nanobind],
-  install: true,
-  subdir: 'gstvein',
+  kwargs: installed_in['python'],
 )
 
 # The copies make the build folder a package that can be imported.
@@ -16,6 +15,7 @@ foreach name : [
   'dataset.py',
   'lines.py',
   'passes.py',
+  'program.py',
   'py.typed',
   'shared.py',
   'stream.py',

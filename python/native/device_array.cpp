@@ -36,6 +36,22 @@ nb::ndarray<std::uint8_t> lend(const DeviceArray& array, std::optional<std::intp
           device.number()};
 }
 
+Grey on_host(const DeviceArray& array) {
+  const nb::gil_scoped_release others;
+  const OnDevice host(nullptr);
+  return array.pixels->brought_here();
+}
+
+nb::ndarray<std::uint8_t> downloaded(const DeviceArray& array) {
+  return nb::ndarray<std::uint8_t>(as_array(on_host(array), array.planes));
+}
+
+DeviceArray copied(const DeviceArray& array) {
+  const Grey pixels = on_host(array);
+  const OnDevice there(array.pixels->device());
+  return {std::make_shared<const Grey>(pixels.brought_here()), array.planes};
+}
+
 std::pair<int, int> place_of(const DeviceArray& array) {
   return {nb::device::cuda::value, array.pixels->device()->number()};
 }
@@ -49,9 +65,10 @@ void bind_device_array(nb::module_& module) {
           "__dlpack__",
           [](const DeviceArray& array, std::optional<std::intptr_t> stream, nb::handle /*max_version*/,
              std::optional<std::pair<int, int>> place, std::optional<bool> copy) {
-            if (copy == true || place.value_or(place_of(array)) != place_of(array))
-              throw nb::buffer_error("the pixels can be lent only where they are: copy them afterwards");
-            return lend(array, stream);
+            if (place == std::pair(nb::device::cpu::value, 0) && copy != false) return downloaded(array);
+            if (place.value_or(place_of(array)) != place_of(array))
+              throw nb::buffer_error("the pixels can be lent where they are, or copied to the host");
+            return lend(copy == true ? copied(array) : array, stream);
           },
           nb::kw_only(), "stream"_a = nb::none(), "max_version"_a = nb::none(), "dl_device"_a = nb::none(),
           "copy"_a = nb::none())

@@ -44,10 +44,9 @@ std::int64_t generate(const Settings& settings, int threads) {
   const std::unique_ptr<app::Pipeline> pipeline =
       app::generating_pipeline("veinsink", assignments_of(settings), threads);
   pipeline->run([] { return check_signals(), true; });
-  const std::int64_t written = pipeline->total("written");
-  if (written + pipeline->total("skipped") < pipeline->total("identities") * pipeline->total("samples"))
-    throw Error(Error::Kind::settings, "the stream ended before all images were made");
-  return written;
+  const app::Tally tally(*pipeline);
+  tally.check_finished();
+  return tally.written;
 }
 
 void make_feed(app::Feed* place, const std::vector<std::pair<std::string, Settings>>& given,
@@ -162,6 +161,7 @@ class Reading {
 void bind_streams(nb::module_& module) {
   module.def("recipe", recipe, Unlocked());
   module.def("generate", generate, Unlocked());
+  module.def("describe_result", app::describe_result);
   nb::class_<app::Feed>(module, "Feed")
       .def("__init__", make_feed, Unlocked())
       .def_prop_ro("planned", [](const app::Feed& feed) { return feed.plan() != nullptr; })

@@ -305,6 +305,45 @@ TEST_P(Contract, SurvivesStateChangesAtAnyMomentAndLeavesNoThread) {
   EXPECT_EQ(running_threads("vein-worker"), 0);
 }
 
+// Only veinselect's `finger` acts at once, and it changes no pixel.
+TEST_P(Contract, PropertiesThatChangeWhileItPlaysWaitForTheNextStart) {
+  const std::vector<Output> expected = results({.identities = 10});
+  const Launch launch(line({.identities = 10}));
+  launch.set_state(GST_STATE_PLAYING);
+  ASSERT_TRUE(launch.pull());
+  const Ref<GstElement> element = launch.element("it");
+  guint count = 0;
+  const Ref<GParamSpec*> specs(g_object_class_list_properties(G_OBJECT_GET_CLASS(element.get()), &count));
+  const auto change_all = [&](const char* text) {
+    for (GParamSpec* spec : std::span(specs.get(), count)) {
+      const bool writable = (spec->flags & G_PARAM_WRITABLE) != 0;
+      if (spec->owner_type != G_OBJECT_TYPE(element.get())) continue;
+      if (writable) gst_util_set_object_arg(G_OBJECT(element.get()), spec->name, text);
+      GValue value = G_VALUE_INIT;
+      g_object_get_property(G_OBJECT(element.get()), spec->name, &value);
+      g_value_unset(&value);
+    }
+  };
+  change_all("1");
+  std::vector<Output> rest;
+  {
+    const std::jthread meddler([&](const std::stop_token& stop) {
+      for (int i = 0; !stop.stop_requested();
+           ++i, std::this_thread::sleep_for(std::chrono::microseconds(200)))
+        change_all(i % 2 == 0 ? "0" : "1");
+    });
+    rest = results(launch);
+  }
+  ASSERT_EQ(rest.size() + 1, expected.size());
+  for (std::size_t i = 0; i < rest.size(); ++i)
+    EXPECT_EQ(largest_difference(rest[i].frame.picture, expected[i + 1].frame.picture), 0) << i;
+
+  launch.set_state(GST_STATE_NULL);
+  gst_util_set_object_arg(G_OBJECT(element.get()), "threads", "-1");
+  launch.set_state(GST_STATE_PLAYING);
+  EXPECT_CONTAINS(launch.finish(), "is out of range");
+}
+
 TEST_P(Contract, ABufferOutlivesItsPipelineAndThenFreesItsSample) {
   Output output = std::move(results(Options{}).back());
   ASSERT_EQ(GST_MINI_OBJECT_REFCOUNT_VALUE(output.buffer.get()), 1);

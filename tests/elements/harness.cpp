@@ -1,4 +1,5 @@
 #include "harness.h"
+#include "support/outlet.h"
 
 namespace vein::test {
 namespace {
@@ -39,7 +40,7 @@ void Launch::push(Frame frame) const {
                                               "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, nullptr));
   const Ref<GstElement> source = element("in");
   gst_app_src_set_caps(GST_APP_SRC(source.get()), caps.get());
-  gst_app_src_push_buffer(GST_APP_SRC(source.get()), gst::to_buffer(std::move(frame)).release());
+  gst_app_src_push_buffer(GST_APP_SRC(source.get()), gst::Outlet().wrap(std::move(frame), nullptr).release());
 }
 
 std::optional<Output> Launch::pull() const {

@@ -122,5 +122,19 @@ TEST(PlainVideo, AnOddWidthPassesUnshearedAndEachFrameIsPerturbedAnew) {
   }
 }
 
+TEST(Intake, TheCapsGiveTheSizeAndAMetaCannotReachBeyondItsBuffer) {
+  const auto frame_in = [](gsize bytes) {
+    Ref<GstBuffer> buffer(gst_buffer_new_allocate(nullptr, bytes, nullptr));
+    gst_buffer_memset(buffer.get(), 0, 5, bytes);
+    gst_buffer_add_video_meta(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_GRAY8, 48, 40);
+    gst::Intake intake;
+    intake.set_caps(gst::fixed_caps({32, 32}, 1, 1).get());
+    return intake.take(std::move(buffer)).frame();
+  };
+  constexpr gsize kNeeded = 31 * 48 + 32;
+  EXPECT_EQ(frame_in(kNeeded).picture.size(), (Size{32, 32}));
+  EXPECT_CONTAINS(error_of([&] { frame_in(kNeeded - 1); }), "does not hold the 32x32");
+}
+
 }  // namespace
 }  // namespace vein::test

@@ -109,6 +109,62 @@ TEST(Mix, BadSharesAndRulesAreErrorsAtTheStart) {
   }
 }
 
+TEST(Mix, ASinkThatReportsLatenessCostsNoInputItsFrames) {
+  const Launch launch("veinmix name=mix" + kOut + input("identities=20") +
+                      " veintopologysrc seed=1 identities=20 samples=1 ! video/x-raw,width=64,height=32 ! "
+                      "videoscale qos=true ! video/x-raw,width=32,height=16 ! mix.");
+  launch.set_state(GST_STATE_PLAYING);
+  ASSERT_TRUE(launch.pull());
+  gst_element_send_event(launch.element("out").get(),
+                         gst_event_new_qos(GST_QOS_TYPE_UNDERFLOW, 1, 0, 60 * GST_SECOND));
+  EXPECT_EQ(launch.collect().size(), 39);
+}
+
+TEST(Mix, ASeekThatItCannotFollowIsRefusedAndCostsNoFrame) {
+  const auto seek = [](const Launch& launch, double rate, int flags, gint64 end) {
+    return gst_element_seek(launch.element("out").get(), rate, GST_FORMAT_TIME,
+                            static_cast<GstSeekFlags>(GST_SEEK_FLAG_FLUSH | flags), GST_SEEK_TYPE_SET, 0,
+                            GST_SEEK_TYPE_SET, end);
+  };
+  const std::string bytes =
+      " filesrc location=/dev/zero blocksize=2048 num-buffers=20 ! "
+      "video/x-raw,format=GRAY8,width=64,height=32,framerate=30/1 ! mix.";
+  for (const std::string& other : {input("seed=1 identities=20"), bytes}) {
+    const Launch launch("veinmix name=mix" + kOut + input("identities=20") + other);
+    launch.set_state(GST_STATE_PLAYING);
+    ASSERT_TRUE(launch.pull());
+    EXPECT_FALSE(seek(launch, 1, GST_SEEK_FLAG_SEGMENT, -1));
+    EXPECT_FALSE(seek(launch, 1, 0, GST_SECOND));
+    EXPECT_FALSE(seek(launch, other == bytes ? 1 : -1, 0, -1));
+    EXPECT_FALSE(gst_element_query_duration(launch.element("mix").get(), GST_FORMAT_TIME, nullptr));
+    EXPECT_EQ(launch.collect().size(), 39);
+  }
+}
+
+TEST(Mix, AnInputThatIsTakenAwayHasEnded) {
+  const Launch launch("veinmix name=mix on-end=repeat" + kOut + input("identities=30") +
+                      " appsrc name=in ! mix.sink_9");
+  launch.set_state(GST_STATE_PLAYING);
+  ASSERT_TRUE(launch.pull());
+  const Ref<GstElement> mix = launch.element("mix");
+  gst_element_release_request_pad(mix.get(),
+                                  Ref<GstPad>(gst_element_get_static_pad(mix.get(), "sink_9")).get());
+  EXPECT_EQ(launch.collect().size(), 29);
+}
+
+TEST(Mix, BranchesOfOneTeeThatBlockEachOtherAreReported) {
+  const Launch launch(
+      "veinmix name=mix shares=0.9,0.1 stall-time=0.01 ! fakesink veintopologysrc ! "
+      "video/x-raw,width=64,height=32 ! tee name=t t. ! mix. t. ! mix.");
+  launch.set_state(GST_STATE_PLAYING);
+  const Ref<GstMessage> warning(gst_bus_timed_pop_filtered(
+      Ref<GstBus>(gst_element_get_bus(launch.pipeline())).get(), 20 * GST_SECOND, GST_MESSAGE_WARNING));
+  ASSERT_TRUE(warning);
+  GError* error = nullptr;
+  gst_message_parse_warning(warning.get(), &error, nullptr);
+  EXPECT_CONTAINS(Ref<GError>(error)->message, "shares a tee");
+}
+
 TEST(Shuffle, EachEpochHasEverySampleOnceInAnOrderOfItsOwn) {
   const std::vector<Output> outputs = Launch(
                                           "veintopologysrc identities=6 samples=4 epoch=2 epochs=2 "

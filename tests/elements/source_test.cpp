@@ -27,6 +27,15 @@ TEST(Source, AnotherEpochGivesNewSamplesOfTheSameFingers) {
   EXPECT_FALSE(same_pictures(run("0", " ! raganrender"), run("1", " ! raganrender")));
 }
 
+TEST(Source, ASeekBackwardsIsRefusedAndCostsNoFrame) {
+  const Launch launch("veintopologysrc identities=2" + kSmall + kOut);
+  launch.set_state(GST_STATE_PLAYING);
+  ASSERT_TRUE(launch.pull());
+  EXPECT_FALSE(gst_element_seek(launch.element("out").get(), -1, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH,
+                                GST_SEEK_TYPE_SET, 0, GST_SEEK_TYPE_SET, GST_SECOND));
+  EXPECT_EQ(launch.collect().size(), 19);
+}
+
 TEST(Source, ALiveOneHandsOverNoFrameBeforeItsTime) {
   const Launch launch("veintopologysrc is-live=true identities=10 samples=2" + kSmall + kOut);
   launch.set_state(GST_STATE_PLAYING);

@@ -2,7 +2,7 @@
 
 #include "helpers.h"
 
-namespace vein::test {
+namespace vein::test::attributes_suite {
 namespace {
 
 TEST(Attributes, EachWayToNameAFingerFindsItAndPersonalColumnsAreLeftOut) {
@@ -29,4 +29,4 @@ TEST(Attributes, ManyNumbersAreCutIntoThirds) {
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::attributes_suite

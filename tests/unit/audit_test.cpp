@@ -6,7 +6,7 @@
 #include "helpers.h"
 #include "properties.h"
 
-namespace vein::test {
+namespace vein::test::audit_suite {
 namespace {
 
 using namespace audit;
@@ -61,4 +61,4 @@ RC_GTEST_PROP(Similarity, BlocksAndBinsAgreeWithAPlainCount, (std::uint64_t seed
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::audit_suite

@@ -6,7 +6,7 @@
 #include "capture/extraction.h"
 #include "scanner.h"
 
-namespace vein::test {
+namespace vein::test::capture_suite {
 namespace {
 
 using namespace capture;
@@ -191,4 +191,4 @@ TEST(Captures, EveryRealCaptureShowsAFinger) {
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::capture_suite

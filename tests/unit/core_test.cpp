@@ -9,7 +9,7 @@
 #include "helpers.h"
 #include "properties.h"
 
-namespace vein::test {
+namespace vein::test::core_suite {
 namespace {
 
 TEST(PixelMath, Pow2AgreesWithTheStandardLibrary) {
@@ -134,4 +134,4 @@ TEST(Properties, DifferencesAreNamedWithBothValues) {
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::core_suite

@@ -2,15 +2,15 @@
 #include <ranges>
 #include <set>
 
+#include "core/text.h"
 #include "dataset/image_file.h"
 #include "dataset/png.h"
 #include "dataset/tar.h"
-#include "dataset/text.h"
 #include "dataset/writer.h"
 #include "helpers.h"
 #include "properties.h"
 
-namespace vein::test {
+namespace vein::test::dataset_suite {
 namespace {
 
 using namespace dataset;
@@ -165,4 +165,4 @@ RC_GTEST_PROP(Names, NumbersSortByTheirValue, (std::uint32_t a, std::uint32_t b)
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::dataset_suite

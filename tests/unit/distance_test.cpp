@@ -1,7 +1,7 @@
 #include "evaluate/distance.h"
 #include "helpers.h"
 
-namespace vein::test {
+namespace vein::test::distance_suite {
 namespace {
 
 std::vector<Grey> noise_set(float sigma, std::uint64_t seed) {
@@ -29,4 +29,4 @@ TEST(Distance, TheNoiseLevelIgnoresASlope) {
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::distance_suite

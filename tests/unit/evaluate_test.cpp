@@ -7,7 +7,7 @@
 #include "helpers.h"
 #include "properties.h"
 
-namespace vein::test {
+namespace vein::test::evaluate_suite {
 namespace {
 
 using namespace evaluate;
@@ -147,4 +147,4 @@ TEST(Scores, AVirtualSampleHelpsOnlyItsParentAndATieCountsAgainstTheProbe) {
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::evaluate_suite

@@ -7,7 +7,7 @@
 #include "properties.h"
 #include "reference/scalar_flow.h"
 
-namespace vein::test {
+namespace vein::test::flow_suite {
 namespace {
 
 using namespace flow;
@@ -105,7 +105,7 @@ RC_GTEST_PROP(Variations, ComeBackFromTheirFile, (std::uint64_t seed)) {
     ++(i % 2 == 0 ? learnt.others : learnt.from_first)[{random.integer(-20, 20), random.integer(-8, 8)}];
   const Variations saved = choose_variations(learnt, Sampling::cover, random.integer(1, 8));
   const TemporaryFolder folder;
-  write_whole(folder / "v.json", folder / "part", to_json(saved));
+  save_file(folder / "v.json", to_json(saved));
   const Variations read = load_variations(folder / "v.json");
   RC_ASSERT(read.displacements == saved.displacements);
   RC_ASSERT(read.learnt.from_first == learnt.from_first && read.learnt.others == learnt.others &&
@@ -151,4 +151,4 @@ TEST(VirtualSamples, PictureAndLabelsMoveByTheScaledDisplacement) {
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::flow_suite

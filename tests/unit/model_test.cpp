@@ -2,7 +2,7 @@
 #include "properties.h"
 #include "render/renderer.h"
 
-namespace vein::test {
+namespace vein::test::model_suite {
 namespace {
 
 using namespace render;
@@ -21,6 +21,13 @@ TEST(Model, TheShippedOneIsUnderFiveMegabytesAndSurvivesARoundTrip) {
   const std::string bytes = read_model_file("default");
   EXPECT_LT(bytes.size(), 5'000'000);
   EXPECT_EQ(encode_model(decode_model(bytes, "default")), bytes);
+}
+
+// The format's README: the tensors index the whole buffer, with no hole.
+TEST(Model, TensorsMustFillTheFileExactly) {
+  std::string bytes = encode_safetensors({.tensors = {{"a", {{1}, {1}}}, {"b", {{1}, {2}}}}});
+  EXPECT_CONTAINS(load_error(bytes + "more"), "goes on after its last tensor");
+  EXPECT_CONTAINS(load_error(bytes.replace(bytes.find("[4,8]"), 5, "[0,4]")), "overlap, or leave a hole");
 }
 
 RC_GTEST_PROP(Model, ATruncatedFileIsCalledSo, (std::uint64_t seed)) {
@@ -54,4 +61,4 @@ TEST(Model, EachKindOfMismatchIsNamed) {
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::model_suite

@@ -4,7 +4,7 @@
 #include "perturb/convolve.h"
 #include "properties.h"
 
-namespace vein::test {
+namespace vein::test::optics_suite {
 namespace {
 
 using namespace perturb;
@@ -122,4 +122,4 @@ TEST(Optics, BlurSizesAreOddNumbersWithCommasBetween) {
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::optics_suite

@@ -2,7 +2,7 @@
 #include "properties.h"
 #include "topology/posed_finger.h"
 
-namespace vein::test {
+namespace vein::test::pose_suite {
 namespace {
 
 using namespace perturb;
@@ -135,4 +135,4 @@ TEST(Pose, TwoEqualStagesDrawDifferently) {
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::pose_suite

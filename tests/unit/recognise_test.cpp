@@ -9,7 +9,7 @@
 #include "recognise/arcface.h"
 #include "recognise/recogniser.h"
 
-namespace vein::test {
+namespace vein::test::recognise_suite {
 namespace {
 
 using namespace recognise;
@@ -73,5 +73,21 @@ TEST(Trial, TheIntervalOfAMeanCoversTheSpreadOfItsSeeds) {
   EXPECT_EQ(mean.interval(), std::pair(0.25, 0.75));
 }
 
+RC_GTEST_PROP(Seen, KnowsExactlyTheFingersThatWereAddedInAnyOrder,
+              (const std::vector<std::uint8_t>& numbers)) {
+  const auto trace_of = [](int number) {
+    return recognise::Trace(
+        {{}, {.key = {.seed = number % 2U, .identity = number / 2 % 16}, .origin = Origin::synthetic}}, "");
+  };
+  std::array<recognise::Seen, 2> halves;
+  for (std::size_t i = 0; i < numbers.size(); ++i) halves.at(i % 2).add(trace_of(numbers[i]));
+  halves[0].add(halves[1]);
+  const recognise::Seen stored(halves[0].to_json());
+  for (int number = 0; number < 32; ++number) {
+    const bool added = std::ranges::any_of(numbers, [number](int one) { return one % 32 == number; });
+    RC_ASSERT(stored.overlap({{trace_of(number)}}).certain == (added ? 1 : 0));
+  }
+}
+
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::recognise_suite

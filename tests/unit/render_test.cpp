@@ -13,7 +13,7 @@
 #include "render/translate.h"
 #include "scanner.h"
 
-namespace vein::test {
+namespace vein::test::render_suite {
 namespace {
 
 using namespace render;
@@ -172,4 +172,4 @@ TEST(Renderer, LayersInHalfPrecisionChangeTheLookByLessThanAGreyLevel) {
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::render_suite

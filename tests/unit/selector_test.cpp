@@ -3,7 +3,7 @@
 #include "flow/virtual_samples.h"
 #include "scanner.h"
 
-namespace vein::test {
+namespace vein::test::selector_suite {
 namespace {
 
 using namespace capture;
@@ -142,4 +142,4 @@ TEST(Selector, AFingerSwappedUnseenIsAnotherPlacementUnderItsOwnName) {
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::selector_suite

@@ -5,7 +5,7 @@
 #include "topology/lsystem.h"
 #include "topology/posed_finger.h"
 
-namespace vein::test {
+namespace vein::test::topology_suite {
 namespace {
 
 using namespace topology;
@@ -155,4 +155,4 @@ TEST(Finger, TheVeinMapAgreesWithOpenCvsThickLines) {
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::topology_suite

@@ -4,7 +4,7 @@
 #include "render/training.h"
 #include "scanner.h"
 
-namespace vein::test {
+namespace vein::test::training_suite {
 namespace {
 
 using namespace render;
@@ -56,7 +56,7 @@ TEST(Training, AResumedRunEqualsAnUnbrokenOne) {
 
 TEST(Training, AFileThatIsAlreadyThereIsKept) {
   const TemporaryFolder folder;
-  write_whole(folder / "model", folder / "part", "precious");
+  save_file(folder / "model", "precious");
   EXPECT_CONTAINS(
       error_of([&] { train_renderer({}, fake_fingers(), {}, TrainingFiles(folder / "model"), kToTheEnd); }),
       "already exists");
@@ -104,4 +104,4 @@ TEST(Training, FromAnySeedVeinsStayDarkTheBackgroundStaysBlackAndGrainIsLearnt) 
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::training_suite

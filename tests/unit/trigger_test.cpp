@@ -2,7 +2,7 @@
 
 #include "operators.h"
 
-namespace vein::test {
+namespace vein::test::trigger_suite {
 namespace {
 
 using namespace perturb;
@@ -123,4 +123,4 @@ TEST(Trigger, AnOperatorOfNoWeightIsNeverDrawn) {
 }
 
 }  // namespace
-}  // namespace vein::test
+}  // namespace vein::test::trigger_suite

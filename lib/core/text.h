@@ -9,7 +9,7 @@
 struct _GRegex;      // NOLINT(bugprone-reserved-identifier): GLib's name
 struct _GMatchInfo;  // NOLINT(bugprone-reserved-identifier)
 
-namespace vein::dataset {
+namespace vein {
 
 // Composed UTF-8 with no control character. Other bytes are escaped, so that two names stay two.
 std::string as_text(const std::string& bytes);
@@ -44,6 +44,7 @@ class Pattern {
   // Throws if the expression is not valid.
   explicit Pattern(const std::string& expression);
 
+  // Throws if the search has to be given up.
   std::optional<Match> search(const std::string& text) const;
   std::optional<Match> search(std::string&& text) const = delete;
   bool finds(const std::string& text) const { return search(text).has_value(); }
@@ -53,4 +54,4 @@ class Pattern {
   std::shared_ptr<_GRegex> regex_;
 };
 
-}  // namespace vein::dataset
+}  // namespace vein

@@ -1,4 +1,4 @@
-#include "dataset/text.h"
+#include "core/text.h"
 
 #include <glib.h>
 
@@ -6,8 +6,10 @@
 
 #include "core/error.h"
 
-namespace vein::dataset {
+namespace vein {
 namespace {
+
+using OwnedError = std::unique_ptr<GError, void (*)(GError*)>;
 
 std::string take(gchar* text) {
   const std::unique_ptr<gchar, void (*)(gpointer)> owned(text, &g_free);
@@ -63,10 +65,12 @@ std::size_t Pattern::Match::start() const {
 bool Pattern::Match::next() { return g_match_info_next(info_.get(), nullptr) != FALSE; }
 
 Pattern::Pattern(const std::string& expression) {
+  if (g_utf8_validate_len(expression.data(), expression.size(), nullptr) == FALSE)
+    throw Error(Error::Kind::settings, "pattern is not UTF-8 text");
   GError* error = nullptr;
   GRegex* const regex = g_regex_new(expression.c_str(), G_REGEX_CASELESS, G_REGEX_MATCH_DEFAULT, &error);
   if (regex == nullptr) {
-    const std::unique_ptr<GError, void (*)(GError*)> owned(error, &g_error_free);
+    const OwnedError owned(error, &g_error_free);
     throw Error(Error::Kind::settings, "pattern is not a valid regular expression: {}", error->message);
   }
   regex_.reset(regex, &g_regex_unref);
@@ -74,9 +78,13 @@ Pattern::Pattern(const std::string& expression) {
 
 std::optional<Pattern::Match> Pattern::search(const std::string& text) const {
   GMatchInfo* info = nullptr;
-  const bool found = g_regex_match(regex_.get(), text.c_str(), G_REGEX_MATCH_DEFAULT, &info) != FALSE;
+  GError* error = nullptr;
+  const bool found =
+      g_regex_match_full(regex_.get(), text.c_str(), -1, 0, G_REGEX_MATCH_DEFAULT, &info, &error) != FALSE;
   Match match;
   match.info_.reset(info, &g_match_info_free);
+  if (const OwnedError owned{error, &g_error_free})
+    throw Error(Error::Kind::settings, "pattern takes too long to try on {:.200}: simplify it", text);
   return found ? std::optional(match) : std::nullopt;
 }
 
@@ -87,4 +95,4 @@ std::vector<std::string> Pattern::all_in(const std::string& text) const {
   return found;
 }
 
-}  // namespace vein::dataset
+}  // namespace vein

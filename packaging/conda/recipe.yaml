@@ -1,0 +1,57 @@
+# rattler-build build --recipe packaging/conda --channel conda-forge
+package:
+  name: gst-vein
+  version: 0.1.0
+
+source:
+  path: ../..
+
+build:
+  script:
+    - meson setup build --prefix "$PREFIX" --libdir lib --wrap-mode nofallback -Dcuda=disabled
+    - meson install -C build
+  dynamic_linking:
+    rpaths: [lib, lib/gst-vein]
+
+requirements:
+  build:
+    - ${{ compiler('cxx') }}
+    - ${{ stdlib('c') }}
+    - meson
+    - ninja
+    - pkg-config
+  host:
+    - gstreamer 1.28.*
+    - gst-plugins-base 1.28.*
+    - glib
+    - libtorch 2.10.* cpu_mkl*
+    - libopencv 4.13.* headless*
+    - zlib-ng
+    - libarchive
+    - pugixml
+    - nlohmann_json
+    - cli11
+    - fmt
+    - indicators
+    - python 3.12.*
+    - nanobind
+    # GLib's pkg-config files name these.
+    - zlib
+    - expat
+  run:
+    - gst-plugins-good 1.28.*
+    - gst-plugins-bad 1.28.*
+    - libopencv * headless*
+    - numpy
+    - python
+
+tests:
+  - script:
+      - gst-inspect-1.0 raganrender
+      - vein generate out --identities 2 --samples 2
+      - python -c "import gstvein"
+
+about:
+  summary: GStreamer elements that make labelled synthetic finger-vein images, and multiply real ones
+  license: MIT
+  license_file: LICENSE

@@ -1,0 +1,85 @@
+// Preloaded, it numbers the calls that change what lies below VEIN_FAULT_FOLDER, and brings VEIN_FAULT about
+// at number VEIN_FAULT_AT. A write is then half done. With no number, it prints "moment" for each.
+//
+//   kill    SIGKILL
+//   full    from then on, nothing that needs room succeeds
+//   vanish  the folder is renamed to NAME.gone
+
+#include <dlfcn.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+namespace {
+
+template <class Function>
+Function* real(const char* name) {
+  return reinterpret_cast<Function*>(::dlsym(RTLD_NEXT, name));
+}
+
+std::string variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::string path_of(int file) {
+  std::array<char, 4096> path{};
+  return ::readlink(("/proc/self/fd/" + std::to_string(file)).c_str(), path.data(), path.size() - 1) > 0
+             ? path.data()
+             : "";
+}
+
+// Returns whether the call is to fail for want of room. `begin` does its first half.
+template <class Begin>
+bool meets_full_disk(const std::string& path, const Begin& begin) {
+  static std::atomic<long> calls = 0;
+  const std::string folder = variable("VEIN_FAULT_FOLDER");
+  if (folder.empty() || !(path + "/").starts_with(folder + "/")) return false;
+  if (variable("VEIN_FAULT_AT").empty()) return std::fputs("moment\n", stderr) < 0;
+  const long since = calls++ - std::stol(variable("VEIN_FAULT_AT"));
+  const std::string fault = variable("VEIN_FAULT");
+  if (since == 0 && fault == "vanish")
+    real<decltype(::rename)>("rename")(folder.c_str(), (folder + ".gone").c_str());
+  if (since < 0 || fault == "vanish") return false;
+  if (since == 0) begin();
+  if (fault == "kill") ::kill(::getpid(), SIGKILL);
+  errno = ENOSPC;
+  return true;
+}
+
+bool meets_full_disk(const std::string& path) {
+  return meets_full_disk(path, [] {});
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
+extern "C" {
+
+ssize_t write(int file, const void* bytes, std::size_t count) {
+  auto* const call = real<decltype(::write)>("write");
+  return meets_full_disk(path_of(file), [&] { call(file, bytes, count / 2); }) ? -1
+                                                                               : call(file, bytes, count);
+}
+
+int mkdir(const char* path, mode_t mode) noexcept {
+  return meets_full_disk(path) ? -1 : real<decltype(::mkdir)>("mkdir")(path, mode);
+}
+
+int rename(const char* from, const char* to) noexcept {
+  return meets_full_disk(to) ? -1 : real<decltype(::rename)>("rename")(from, to);
+}
+
+// No power is cut, so these two need not wait for the disk.
+int fsync(int file) { return meets_full_disk(path_of(file)) ? -1 : 0; }
+
+int syncfs(int file) noexcept { return meets_full_disk(path_of(file)) ? -1 : 0; }
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,109 @@
+"""Each way to install, from the committed sources into a new environment, with the sources then deleted."""
+
+import os
+import re
+import shutil
+
+import pytest
+from installation import FIND_HEADER, FIND_PLUGINS, check_installation
+from support import ROOT, generate, samples, succeed
+
+HOUR = 3600
+OURS = ("PYTHONPATH", "PKG_CONFIG_PATH", "GST_", "VEIN_", "CONDA_PREFIX")
+OUTSIDE = {name: value for name, value in os.environ.items() if not name.startswith(OURS)}
+OUTSIDE["PATH"] = ":".join(part for part in os.get_exec_path() if not part.startswith(f"{ROOT}/"))
+MICROMAMBA = shutil.which("micromamba")
+pytestmark = pytest.mark.skipif(not MICROMAMBA, reason="these make their environments with micromamba")
+
+
+def outside(*command, **options):
+    return succeed(*command, env=OUTSIDE, timeout=HOUR, **options)
+
+
+def environment(prefix, *words):
+    """Returns what starts a command in it."""
+    outside(MICROMAMBA, "create", "--yes", "--quiet", "--prefix", prefix, *words)
+    return [MICROMAMBA, "run", "--prefix", prefix]
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    succeed("git", "clone", ROOT, tmp_path / "checkout")
+    return tmp_path / "checkout"
+
+
+def test_conda(checkout, main_set, tmp_path):
+    forge = ["--override-channels", "--channel", "conda-forge"]
+    builder = environment(tmp_path / "builder", *forge, "rattler-build")
+    outside(
+        *builder,
+        "rattler-build",
+        "build",
+        "--recipe",
+        "packaging/conda",
+        "--channel",
+        "conda-forge",
+        cwd=checkout,
+    )
+    enter = environment(
+        tmp_path / "env",
+        "--channel",
+        checkout / "output",
+        *forge,
+        "gst-vein",
+        "c-compiler",
+        "pkg-config",
+        "zlib",
+        "expat",
+    )
+    shutil.rmtree(checkout)
+    check_installation(tmp_path, enter, main_set)
+
+
+def test_pip(checkout, main_set, tmp_path):
+    enter = environment(tmp_path / "env", "--file", checkout / "environment.yml")
+    outside(*enter, "pip", "install", f"git+file://{checkout}")
+    shutil.rmtree(checkout)
+    check_installation(tmp_path, enter, main_set, setup=[FIND_PLUGINS, FIND_HEADER])
+
+
+def add_the_guides_perturbation(checkout):
+    guide = (ROOT / "docs" / "perturbation.md").read_text()
+    [source] = re.findall(r"```cpp\n(.*?)```", guide, re.DOTALL)
+    (checkout / "lib/perturb/vignette.h").write_text(source)
+    [change] = re.findall(r"```diff\n(.*?)```", guide, re.DOTALL)
+    succeed("git", "apply", "--recount", input=change, cwd=checkout)
+    assert len(succeed("git", "status", "--short", cwd=checkout).stdout.splitlines()) == 2
+
+
+def test_meson_and_the_guide_to_a_new_perturbation(checkout, main_set, tmp_path):
+    add_the_guides_perturbation(checkout)
+    succeed("git", "stash", "--include-untracked", cwd=checkout)
+    enter = environment(tmp_path / "env", "--file", checkout / "environment.yml")
+    outside(*enter, "meson", "setup", "build", "--prefix", tmp_path / "opt", "--libdir", "lib", cwd=checkout)
+    outside(*enter, "meson", "install", "-C", "build", cwd=checkout)
+    checkout.rename(tmp_path / "away")
+    [packages] = (tmp_path / "opt").glob("lib/python*/site-packages")
+    found = ["sh", "-c", f'PATH={tmp_path}/opt/bin:$PATH PYTHONPATH={packages} exec "$@"', "sh"]
+    check_installation(tmp_path, [*enter, *found], main_set, setup=[FIND_PLUGINS, FIND_HEADER])
+
+    (tmp_path / "away").rename(checkout)
+    succeed("git", "stash", "pop", cwd=checkout)
+    outside(*enter, "meson", "install", "-C", "build", cwd=checkout)
+    job = ["--identities", 3, "--set", "icdgperturb.optics-mean=1000"]
+    job += [f"--set=icdgperturb.{name}-weight=0" for name in ["exposure", "scatter", "motion", "blur"]]
+    generate(tmp_path / "plain", *job)
+    outside(
+        tmp_path / "opt/bin/vein",
+        "generate",
+        tmp_path / "shaded",
+        *job,
+        "--set",
+        "icdgperturb.vignette-weight=1",
+    )
+    for plain, shaded in zip(samples(tmp_path / "plain"), samples(tmp_path / "shaded"), strict=True):
+        # The hand enters at the middle of the left edge, which lies 0.89 of the way to a corner.
+        left = [sample.image("raw_images")[:, :8].mean() for sample in (plain, shaded)]
+        assert left[1] / left[0] == pytest.approx(
+            2 ** (-0.8 * shaded.operations["vignette"]["stops"]), abs=0.05
+        )

@@ -1,0 +1,79 @@
+// Prints docs/reference.md, from what the elements have registered.
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "support/ref.h"
+
+namespace {
+
+using vein::gst::Ref;
+
+template <class Spec>
+std::string range_of(const Spec* spec) {
+  const bool unbounded = spec->maximum == std::numeric_limits<decltype(spec->maximum)>::max();
+  return fmt::format("{} | {} {}", spec->default_value, spec->minimum,
+                     unbounded ? "or more" : fmt::format("to {}", spec->maximum));
+}
+
+// Two cells: the default, and the values.
+std::string values_of(GParamSpec* spec) {
+  if ((spec->flags & G_PARAM_WRITABLE) == 0) return " | a count, read only";
+  if (G_IS_PARAM_SPEC_BOOLEAN(spec))
+    return fmt::format("`{}` | ", G_PARAM_SPEC_BOOLEAN(spec)->default_value != FALSE);
+  if (G_IS_PARAM_SPEC_INT(spec)) return range_of(G_PARAM_SPEC_INT(spec));
+  if (G_IS_PARAM_SPEC_INT64(spec)) return range_of(G_PARAM_SPEC_INT64(spec));
+  if (G_IS_PARAM_SPEC_DOUBLE(spec)) return range_of(G_PARAM_SPEC_DOUBLE(spec));
+  if (G_IS_PARAM_SPEC_STRING(spec)) {
+    const std::string_view text = G_PARAM_SPEC_STRING(spec)->default_value;
+    return text.empty() ? " | text" : fmt::format("`{}` | text", text);
+  }
+  const GParamSpecEnum& choice = *G_PARAM_SPEC_ENUM(spec);
+  std::vector<const char*> names;
+  for (const GEnumValue& value : std::span(choice.enum_class->values, choice.enum_class->n_values))
+    names.push_back(value.value_nick);
+  return fmt::format("`{}` | `{}`", names.at(choice.default_value), fmt::join(names, "`, `"));
+}
+
+std::string section_of(const char* name) {
+  const Ref<GstElement> element(gst_element_factory_make(name, nullptr));
+  std::string rows;
+  guint count = 0;
+  const Ref<GParamSpec*> specs(g_object_class_list_properties(G_OBJECT_GET_CLASS(element.get()), &count));
+  for (GParamSpec* spec : std::span(specs.get(), count)) {
+    if (spec->owner_type != G_OBJECT_TYPE(element.get()) || spec->name == std::string_view("threads"))
+      continue;
+    const bool live = (spec->flags & GST_PARAM_MUTABLE_PLAYING) != 0;
+    rows += fmt::format("| `{}` | {} | {}{} |\n", spec->name, values_of(spec), g_param_spec_get_blurb(spec),
+                        live ? ". It may change while playing" : "");
+  }
+  return fmt::format(
+      "\n## {}\n\n{}.\n{}{}", name, gst_element_get_metadata(element.get(), GST_ELEMENT_METADATA_DESCRIPTION),
+      rows.empty() ? "" : "\n| property | default | values | meaning |\n|---|---|---|---|\n", rows);
+}
+
+}  // namespace
+
+int main() try {
+  gst_init(nullptr, nullptr);
+  std::map<std::string, std::string> sections;
+  for (const char* plugin : {"vein", "veintorch"}) {
+    GList* const features = gst_registry_get_feature_list_by_plugin(gst_registry_get(), plugin);
+    for (const GList* item = features; item != nullptr; item = item->next)
+      sections[GST_OBJECT_NAME(item->data)] = section_of(GST_OBJECT_NAME(item->data));
+    gst_plugin_feature_list_free(features);
+  }
+  fmt::print(
+      "# Element reference\n\n"
+      "<!-- Generated from the property tables by `./run reference`. -->\n\n"
+      "[Elements](elements.md) says how they work together, and describes `threads`, which all of them "
+      "have.\n");
+  for (const auto& [name, section] : sections) fmt::print("{}", section);
+} catch (const std::exception& error) {
+  g_printerr("%s\n", error.what());
+  return 1;
+}
