@@ -1,4 +1,8 @@
 # `./run test` builds these and runs them through test_native.py.
+
+# clang-tidy looks for its settings beside the unity sources.
+fs.copyfile('.clang-tidy')
+
 gtest = dependency('gtest', include_type: 'system', required: false, disabler: true)
 gtest_main = dependency('gtest_main', include_type: 'system', required: false, disabler: true)
 rapidcheck = cpp.find_library('rapidcheck', required: false, disabler: true)

@@ -64,6 +64,8 @@ class MixElement final : public Element {
   // Null while it runs: the shares are fixed by then.
   GstPad* add_sink_pad(GstPadTemplate* pattern, const char* name) {
     if (inputs_.load()) return nullptr;
+    // Between two elements that both have request pads, GStreamer asks by the template's name.
+    if (g_strcmp0(name, pattern->name_template) == 0) name = nullptr;
     std::string chosen = name != nullptr ? name : "";
     for (int i = 0; chosen.empty() ||
                     (name == nullptr && Ref<GstPad>(gst_element_get_static_pad(gst(), chosen.c_str())));

@@ -45,15 +45,15 @@ bool is_image(const fs::path& path) {
 
 Grey decode_image(std::string_view bytes, const std::string& name, const std::function<int(int)>& bits) {
   Gate gate;
+  cv::Mat target;
+  target.allocator = &gate;
   cv::Mat image;
-  image.allocator = &gate;
   bool too_large = false;
   try {
-    cv::imdecode(cv::_InputArray(bytes.data(), static_cast<int>(bytes.size())),
-                 cv::IMREAD_GRAYSCALE | cv::IMREAD_ANYDEPTH, &image);
+    image = cv::imdecode(cv::_InputArray(bytes.data(), static_cast<int>(bytes.size())),
+                         cv::IMREAD_GRAYSCALE | cv::IMREAD_ANYDEPTH, &target);
   } catch (const cv::Exception& error) {
     too_large = gate.refused || error.func == "validateInputImageSize";
-    image.release();
   }
   if (too_large) {
     throw Error(Error::Kind::read, "{} is {}above the limit of {} pixels a side", name,

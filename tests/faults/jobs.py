@@ -45,6 +45,10 @@ class Job:
     def check_left(self, left, said, earlier, unbroken):
         """`left` is the folder after the fault, `said` the output, and the others are folders."""
 
+    def check_success(self, files, unbroken):
+        """Of a run that the fault did not end: it came too late, or a trainer made its folder again."""
+        assert files == visible(unbroken)
+
     def check_resumed(self, out, left, unbroken):
         assert tree(out) == tree(unbroken)
 

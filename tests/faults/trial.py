@@ -41,9 +41,12 @@ class Trial:
         elif result.returncode != 0:
             assert result.returncode in (1, 255), result.stderr
             assert ("Free some space" if fault == "full" else "moved or deleted") in result.stderr
-        before = visible(out)
-        succeed(*self.job.command(out))
-        self.job.check_resumed(out, before, self.unbroken)
+        if result.returncode == 0:
+            self.job.check_success(visible(left) | visible(out), self.unbroken)
+        else:
+            before = visible(out)
+            succeed(*self.job.command(out))
+            self.job.check_resumed(out, before, self.unbroken)
         shutil.rmtree(out.parent)
         return result.returncode != 0
 

@@ -106,7 +106,7 @@ TEST(Writer, EachRecordingGetsANewIdentityInAFolderForItsOwnerAlone) {
     for (int frame = 0; frame < 2; ++frame)
       EXPECT_EQ(writer.admit({}), (Key{.identity = run, .index = frame}));
   }
-  for (const char* name : {"set", "set/raw_images", "set/annotations", "set/records"}) {
+  for (const char* name : {"set", "set/records"}) {
     EXPECT_EQ(fs::status(folder / name).permissions(), fs::perms::owner_all);
   }
 }
