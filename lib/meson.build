@@ -27,6 +27,8 @@ torch = [cpp.find_library('gomp')]
 foreach name : ['torch_cpu', 'c10']
   torch += cpp.find_library(name, dirs: torch_libraries)
 endforeach
+# From version 18 on, Clang names some templates otherwise than the GCC that built LibTorch.
+torch += declare_dependency(compile_args: cpp.get_supported_arguments('-fclang-abi-compat=17'))
 if torch_dir != ''
   torch += declare_dependency(compile_args: '-isystem' + torch_dir / 'include')
 endif

@@ -55,6 +55,11 @@ def test_a_small_file_that_claims_a_huge_image_is_not_decoded(side, tmp_path):
     assert "above the limit of 8192 pixels" in refused("veinfilesrc location=. ! fakesink", tmp_path)
 
 
+def test_a_chunk_that_claims_4_gb_gets_no_memory(tmp_path):
+    (tmp_path / "a.png").write_bytes(black_png(8).replace(b"\0\0\0\x0cIDAT", b"\xff\xff\0\0IDAT"))
+    assert "a.png is damaged" in refused("veinfilesrc location=. ! fakesink", tmp_path)
+
+
 @pytest.mark.parametrize(
     ("name", "line", "limit"),
     [

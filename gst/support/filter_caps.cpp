@@ -13,7 +13,9 @@ Ref<GstCaps> carried_to(GstPad* pad, const Filter::Traits& traits, const GstCaps
     if (traits.own_rate) gst_structure_remove_field(fields, "framerate");
   }
   const Ref<GstCaps> allowed(gst_pad_get_pad_template_caps(pad));
-  const Ref<GstCaps> all = in_any_memory(Ref<GstCaps>(gst_caps_simplify(gst_caps_copy(loose.get()))));
+  // Merging drops the repeats. gst_caps_simplify would too, but it leaks.
+  const Ref<GstCaps> all =
+      in_any_memory(Ref<GstCaps>(gst_caps_merge(gst_caps_new_empty(), gst_caps_copy(loose.get()))));
   return Ref<GstCaps>(gst_caps_intersect_full(all.get(), allowed.get(), GST_CAPS_INTERSECT_FIRST));
 }
 

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/opencv.h"
 #include "core/text.h"
+#include "dataset/png.h"
 
 namespace vein::dataset {
 
@@ -50,8 +51,10 @@ Grey decode_image(std::string_view bytes, const std::string& name, const std::fu
   cv::Mat image;
   bool too_large = false;
   try {
-    image = cv::imdecode(cv::_InputArray(bytes.data(), static_cast<int>(bytes.size())),
-                         cv::IMREAD_GRAYSCALE | cv::IMREAD_ANYDEPTH, &target);
+    if (!is_overrun_png(bytes)) {
+      image = cv::imdecode(cv::_InputArray(bytes.data(), static_cast<int>(bytes.size())),
+                           cv::IMREAD_GRAYSCALE | cv::IMREAD_ANYDEPTH, &target);
+    }
   } catch (const cv::Exception& error) {
     too_large = gate.refused || error.func == "validateInputImageSize";
   }

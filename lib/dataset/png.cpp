@@ -13,6 +13,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr std::string_view kSignature = "\x89PNG\r\n\x1a\n";
+
 void append_number(std::string& out, std::size_t number) {
   for (const unsigned shift : {24U, 16U, 8U, 0U}) out.push_back(static_cast<char>(number >> shift));
 }
@@ -53,6 +55,18 @@ std::size_t pack(const Block& raw, std::size_t raw_size, const Block& packed, st
 
 }  // namespace
 
+bool is_overrun_png(std::string_view bytes) {
+  constexpr std::size_t kFraming = 12;  // a chunk's length, type and checksum
+  if (!bytes.starts_with(kSignature)) return false;
+  for (bytes.remove_prefix(kSignature.size()); bytes.size() >= 8 && bytes.substr(4, 4) != "IEND";) {
+    std::size_t length = 0;
+    for (const char byte : bytes.substr(0, 4)) length = length << 8U | static_cast<std::uint8_t>(byte);
+    if (length + kFraming > bytes.size()) return true;
+    bytes.remove_prefix(length + kFraming);
+  }
+  return false;
+}
+
 std::string encode_png(GreyView picture) {
   const std::size_t raw_size = static_cast<std::size_t>(picture.width + 1) * picture.height;
   const Block raw = allocate_block(raw_size);
@@ -65,7 +79,7 @@ std::string encode_png(GreyView picture) {
   append_number(header, picture.width);
   append_number(header, picture.height);
   header.append("\x08\0\0\0\0"sv);  // 8 bits, grey, not interlaced
-  std::string file("\x89PNG\r\n\x1a\n");
+  std::string file(kSignature);
   file.reserve(size + 64);
   append_chunk(file, "IHDR", header);
   append_chunk(file, "IDAT", {reinterpret_cast<const char*>(packed.get()), size});

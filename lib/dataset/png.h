@@ -11,4 +11,7 @@ namespace vein::dataset {
 // work.
 std::string encode_png(GreyView picture);
 
+// Whether it is a PNG with a chunk that is longer than the file. OpenCV would first allocate that length.
+bool is_overrun_png(std::string_view bytes);
+
 }  // namespace vein::dataset

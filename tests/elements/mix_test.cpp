@@ -155,7 +155,7 @@ TEST(Mix, AnInputThatIsTakenAwayHasEnded) {
 TEST(Mix, BranchesOfOneTeeThatBlockEachOtherAreReported) {
   const Launch launch(
       "veinmix name=mix shares=0.9,0.1 stall-time=0.01 ! fakesink veintopologysrc ! "
-      "video/x-raw,width=64,height=32 ! tee name=t t. ! mix. t. ! mix.");
+      "video/x-raw,width=64,height=32 ! tee name=t t. ! mix.sink_0 t. ! mix.sink_1");
   launch.set_state(GST_STATE_PLAYING);
   const Ref<GstMessage> warning(gst_bus_timed_pop_filtered(
       Ref<GstBus>(gst_element_get_bus(launch.pipeline())).get(), 20 * GST_SECOND, GST_MESSAGE_WARNING));

@@ -73,8 +73,13 @@ def test_a_fault_on_purpose_is_caught(kind, canary, report):
 @pytest.mark.parametrize("kind", SANITIZERS)
 def test_the_elements(kind):
     programs, environment = built(kind)
-    # A camera's suite judges frames in real time, which a sanitizer does not leave it.
-    result = succeed(programs / "sanitized_tests", "--gtest_filter=-Camera.*", env=environment, timeout=HOUR)
+    # Those that are left out judge frames in real time, which a sanitizer does not leave them.
+    result = succeed(
+        programs / "sanitized_tests",
+        "--gtest_filter=-Camera.*:*Live*veinselect",
+        env=environment,
+        timeout=HOUR,
+    )
     print(kind, re.search(r"PASSED.*", result.stdout)[0])
 
 
