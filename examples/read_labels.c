@@ -14,7 +14,8 @@ static void print_sample(const GstVeinSample* sample) {
   if (labels != NULL) {
     int veins = 0;
     for (int y = 0; y < labels->height; ++y) {
-      for (int x = 0; x < labels->width; ++x) veins += (labels->maps[y * labels->stride + x] & GST_VEIN_VEIN) != 0;
+      for (int x = 0; x < labels->width; ++x)
+        veins += (labels->maps[y * labels->stride + x] & GST_VEIN_VEIN) != 0;
     }
     g_print(" veins=%d tip_x=%.4f roi_y=%.4f", veins, labels->landmarks[3].x, labels->roi[0].y);
   }

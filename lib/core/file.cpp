@@ -88,9 +88,9 @@ void make_folders(const fs::path& path, Access access) {
   if (!last.empty()) make_folder(path.is_absolute() ? last : last.lexically_relative("."), access);
 }
 
-Descriptor lock_file(const fs::path& path, const fs::path& shown_as, Access access) {
+Descriptor lock_file(const fs::path& name, const fs::path& shown_as, Access access) {
   Descriptor file(
-      ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, access == Access::owner ? 0600 : 0666));
+      ::open(name.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, access == Access::owner ? 0600 : 0666));
   if (file.get() < 0) fail_to_write(shown_as, errno);
   while (::flock(file.get(), LOCK_EX) != 0) {
     if (errno != EINTR) fail_to_write(shown_as, errno);
@@ -98,8 +98,8 @@ Descriptor lock_file(const fs::path& path, const fs::path& shown_as, Access acce
   return file;
 }
 
-void write_file(const fs::path& path, const fs::path& shown_as, std::string_view bytes, Write how) {
-  Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+void write_file(const fs::path& name, const fs::path& shown_as, std::string_view bytes, Write how) {
+  Descriptor file(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (file.get() < 0) fail_to_write(shown_as, errno);
   write_all(file.get(), shown_as, bytes, how);
   // Network file systems report a full disk as late as this.

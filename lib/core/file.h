@@ -47,13 +47,13 @@ void make_folder(const fs::path& path, Access access);
 void make_folders(const fs::path& path, Access access = Access::usual);
 
 // Waits for a lock on a file, which it makes if need be. The kernel drops the lock when its holder dies.
-Descriptor lock_file(const fs::path& path, const fs::path& shown_as, Access access = Access::usual);
+Descriptor lock_file(const fs::path& name, const fs::path& shown_as, Access access = Access::usual);
 
 // A durable file is on the disk before it gets its name, so it is whole after a power cut too.
 enum class Write { cached, durable };
 
 // Writes a new file, which is to be renamed to `shown_as`.
-void write_file(const fs::path& path, const fs::path& shown_as, std::string_view bytes, Write how);
+void write_file(const fs::path& name, const fs::path& shown_as, std::string_view bytes, Write how);
 
 // Replaces a file that the user named, so that it is always absent, as before, or whole. It makes the folder.
 // Writers of one file take turns.

@@ -30,9 +30,10 @@ json read_json(const fs::path& path, const JsonFormat& format) {
   constexpr std::uintmax_t kLargestFile = std::uintmax_t{4} << 20U;
   const std::string text = read_file(path, kLargestFile);
   json file = parse_json(text);
-  if (file.is_discarded() && text.starts_with('{') && nests_too_deep(text))
+  if (file.is_discarded() && text.starts_with('{') && nests_too_deep(text)) {
     throw Error(Error::Kind::settings, "{} is nested deeper than the limit of {}", path.string(),
                 kDeepestNesting);
+  }
   if (!file.is_object() || file.value("format", json()) != format.name) {
     throw Error(Error::Kind::settings, "{} is not {}, or is damaged", path.string(), format.description);
   }

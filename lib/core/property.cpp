@@ -29,8 +29,8 @@ struct Differences {
   std::size_t count = 0;
 
   // Null stands for what one side lacks. Only the few that are named have their place spelt out.
-  void compare(const nlohmann::json& there,
-               const nlohmann::json& here) {  // NOLINT(misc-no-recursion): JSON is read to a limited depth
+  // NOLINTNEXTLINE(misc-no-recursion): JSON is read to a limited depth
+  void compare(const nlohmann::json& there, const nlohmann::json& here) {
     const nlohmann::json& leader = there.is_null() ? here : there;
     if (leader.is_structured() && (here.is_null() || here.type() == leader.type())) {
       const nlohmann::json nothing;

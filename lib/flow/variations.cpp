@@ -42,9 +42,10 @@ Variations parse(const json& file) {
   read.sampling = file.value("sampling", "") == "paper" ? Sampling::paper : Sampling::cover;
   constexpr std::size_t kMostLearnt = 50'000;
   const json learnt = file.value("learnt", json::array());
-  if (learnt.size() > kMostLearnt)
+  if (learnt.size() > kMostLearnt) {
     throw std::invalid_argument(
         fmt::format("it has learnt more displacements than the limit of {}", kMostLearnt));
+  }
   for (const json& row : learnt) {
     for (const auto& [counts, column] : {std::pair{&read.learnt.from_first, 2}, {&read.learnt.others, 3}}) {
       const int count = whole_number(row.at(column), 0, std::numeric_limits<int>::max());

@@ -68,9 +68,10 @@ std::string encode_safetensors(const TensorFile& file) {
   }
   std::string text = header.dump();
   text.resize((text.size() + kPrefix - 1) / kPrefix * kPrefix, ' ');
-  if (text.size() > kLargestHeader)
+  if (text.size() > kLargestHeader) {
     throw Error(Error::Kind::write,
                 "the model records more captures than a safetensors file can hold: train on fewer");
+  }
   const auto prefix = std::bit_cast<std::array<char, kPrefix>>(std::uint64_t{text.size()});
   return std::string(prefix.data(), kPrefix) + text + data;
 }

@@ -63,10 +63,11 @@ void Seen::add(const Seen& other) {
 
 json Seen::to_json() const {
   json runs = json::array();
-  for (const auto& [first, end] : runs_)
+  for (const auto& [first, end] : runs_) {
     runs.push_back({{"seed", first.first},
                     {"first", static_cast<std::uint64_t>(first.second)},
                     {"count", static_cast<std::uint64_t>(end - first.second)}});
+  }
   return {{"synthetic", runs}, {"captures", captures_}, {"names", names_}};
 }
 

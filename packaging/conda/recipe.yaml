@@ -8,6 +8,8 @@ source:
 
 build:
   script:
+    # Meson brings a Python of its own, and must not build for that one.
+    - export PATH="$PREFIX/bin:$PATH"
     - meson setup build --prefix "$PREFIX" --libdir lib --wrap-mode nofallback -Dcuda=disabled
     - meson install -C build
   dynamic_linking:

@@ -315,7 +315,7 @@ TEST_P(Contract, PropertiesThatChangeWhileItPlaysWaitForTheNextStart) {
   guint count = 0;
   const Ref<GParamSpec*> specs(g_object_class_list_properties(G_OBJECT_GET_CLASS(element.get()), &count));
   const auto change_all = [&](const char* text) {
-    for (GParamSpec* spec : std::span(specs.get(), count)) {
+    for (const GParamSpec* spec : std::span(specs.get(), count)) {
       const bool writable = (spec->flags & G_PARAM_WRITABLE) != 0;
       if (spec->owner_type != G_OBJECT_TYPE(element.get())) continue;
       const bool live = (spec->flags & GST_PARAM_MUTABLE_PLAYING) != 0;

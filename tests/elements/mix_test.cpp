@@ -130,7 +130,7 @@ TEST(Mix, ASeekThatItCannotFollowIsRefusedAndCostsNoFrame) {
       " filesrc location=/dev/zero blocksize=2048 num-buffers=20 ! "
       "video/x-raw,format=GRAY8,width=64,height=32,framerate=30/1 ! mix.";
   for (const std::string& other : {input("seed=1 identities=20"), bytes}) {
-    const Launch launch("veinmix name=mix" + kOut + input("identities=20") + other);
+    const Launch launch(fmt::format("veinmix name=mix{}{}{}", kOut, input("identities=20"), other));
     launch.set_state(GST_STATE_PLAYING);
     ASSERT_TRUE(launch.pull());
     EXPECT_FALSE(seek(launch, 1, GST_SEEK_FLAG_SEGMENT, -1));
