@@ -6,7 +6,7 @@ void ReportFiles::check() const {
   if (!json_file.empty() && json_file != "-") check_replaceable(json_file, format);
   if (folder.empty()) return;
   check_writable(folder);
-  if (!fs::exists(folder) || fs::is_empty(folder)) return;
+  if (holds_nothing(folder)) return;
   if (!fs::exists(fs::path(folder) / kReportFile))
     throw Error(Error::Kind::write, "{} holds other files: choose a new or an empty folder", folder);
   read_json(fs::path(folder) / kReportFile, format);
@@ -25,7 +25,7 @@ void ReportFiles::write(const nlohmann::json& report, const std::string& tables,
     save_file(fs::path(folder) / kReportFile, text, access);
     for (const auto& [name, bytes] : files) save_file(fs::path(folder) / name, bytes, access);
   }
-  if (!json_file.empty() && json_file != "-") save_file(json_file, text);
+  if (!json_file.empty() && json_file != "-") save_file(json_file, text, access);
 }
 
 }  // namespace vein::cli

@@ -39,10 +39,10 @@ torch_plugin_sources = files('plugin_torch.cpp', 'raganrender/raganrender.cpp')
 
 subdir('plugins')
 
+# The interface's version is in the name, as a wheel can hold no link from one name to another.
 shared_library(
-  'gstvein-labels',
+  'gstvein-labels-0',
   'api/gstvein.cpp',
-  soversion: 0,
   include_directories: '../include',
   dependencies: support,
   override_options: ['optimization=1'],

@@ -26,7 +26,7 @@ typedef struct {
   gint width;
   gint height;
   gint stride;
-  GstVeinPoint landmarks[4]; /* root, proximal joint, distal joint, tip */
+  GstVeinPoint landmarks[4]; /* root, proximal joint, distal joint, middle of the fingertip's pad */
   GstVeinPoint roi[4];       /* top left, top right, bottom right and bottom left of an upright cut */
 } GstVeinLabels;
 

@@ -1,14 +1,16 @@
 fmt = dependency('fmt', include_type: 'system')
 json = dependency('nlohmann_json', include_type: 'system')
-deflate = dependency('zlib-ng', include_type: 'system', required: false)
+deflate = dependency('zlib-ng', method: 'pkg-config', include_type: 'system', required: false, allow_fallback: false)
 if not deflate.found()
-  # Its own build chooses the code for each processor.
+  # Meson would give one file's instruction set to all of them, so this is its plain C, which is slower.
   cmake = import('cmake')
   zlib_ng = cmake.subproject_options()
-  zlib_ng.add_cmake_defines({'BUILD_SHARED_LIBS': false, 'BUILD_TESTING': false, 'CMAKE_POSITION_INDEPENDENT_CODE': true})
+  zlib_ng.add_cmake_defines(
+    {'WITH_OPTIM': false, 'BUILD_SHARED_LIBS': false, 'ZLIB_ENABLE_TESTS': false, 'CMAKE_POSITION_INDEPENDENT_CODE': true},
+  )
   zlib_ng.set_override_option('unity', 'off')
   zlib_ng.set_install(false)
-  deflate = cmake.subproject('zlib-ng', options: zlib_ng).dependency('zlib-ng')
+  deflate = cmake.subproject('zlib-ng', options: zlib_ng).dependency('zlib')
 endif
 glib = dependency('glib-2.0', include_type: 'system')
 xml = dependency('pugixml', include_type: 'system')
@@ -94,7 +96,6 @@ libvein = shared_library(
     'dataset/store.cpp',
     'dataset/syncer.cpp',
     'dataset/tar.cpp',
-    
     'dataset/workspace.cpp',
     'dataset/writer.cpp',
     'evaluate/comparison.cpp',
@@ -184,7 +185,7 @@ libvein_torch = shared_library(
     'render/training.cpp',
     'render/translate.cpp',
   ),
-  dependencies: [vein, opencv, torch, glib, cpp.find_library('opencv_quality'), xml],
+  dependencies: [vein, opencv, torch, glib, cpp.find_library('opencv_quality'), xml, dependency('dl')],
   kwargs: installed_in['private'],
 )
 vein_torch = declare_dependency(link_with: libvein_torch, dependencies: vein)

@@ -33,7 +33,7 @@ parsers = declare_dependency(
 # Only Clang can link it; tests/trials does that.
 executable('fuzzer', 'fuzz/fuzzer.cpp', dependencies: parsers, link_args: '-fsanitize=fuzzer', build_by_default: false)
 
-injector = shared_module('injector', 'faults/injector.cpp', build_by_default: false)
+injector = shared_module('injector', 'faults/injector.cpp', dependencies: dependency('dl'), build_by_default: false)
 
 unit_tests = executable(
   'unit_tests',

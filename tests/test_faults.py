@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from faults.jobs import JOBS, Generation, job_named
+from faults.jobs import JOBS, Generation, Training, job_named
 from faults.trial import FAULTS, Trial
 from support import generate, succeed, tree, wait_until
 
@@ -13,8 +13,8 @@ from support import generate, succeed, tree, wait_until
 def test_a_job_survives_a_kill_a_full_disk_and_a_folder_that_vanishes(name, captures, tmp_path):
     trial = Trial(job_named(name, captures), tmp_path)
     ended = {fault: trial.run(fault, 2)[1] for fault in FAULTS}
-    assert ended["kill"] > 0
-    assert ended["full"] > 0
+    assert min(ended["kill"], ended["full"]) > 0
+    assert ended["vanish"] > 0 or isinstance(trial.job, Training)
 
 
 def together(commands):
@@ -43,12 +43,37 @@ def test_trainers_of_the_same_model_leave_what_one_does_and_touch_no_other_file(
     assert (tmp_path / "shared" / "m.safetensors.part").read_text() == "mine"
 
 
-def test_a_part_of_a_set_that_vanishes_fails_the_run_and_is_made_again_by_the_next(tmp_path):
-    job = Generation("folder").options
-    command = map(str, ["vein", "generate", tmp_path / "out", *job, "--identities", 100_000])
+@pytest.mark.parametrize(
+    ("form", "written", "part"),
+    [
+        ("folder", "records/00005", "joint_masks"),
+        ("folder", "records/00005", "records"),
+        ("webdataset", "shards/000005.tar", "shards"),
+    ],
+)
+def test_a_part_that_vanishes_fails_a_resumed_run_and_is_made_again_by_the_next(
+    form, written, part, tmp_path
+):
+    job = Generation(form)
+    job.prepare(tmp_path / "out")
+    whole = tree(tmp_path / "out")
+    command = map(str, ["vein", "generate", tmp_path / "out", *job.options, "--identities", 100_000])
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        wait_until((tmp_path / "out/records/00000").exists)
-        shutil.move(tmp_path / "out/joint_masks", tmp_path / "elsewhere")
+        wait_until((tmp_path / "out" / written).exists)
+        shutil.move(tmp_path / "out" / part, tmp_path / "elsewhere")
         assert "moved or deleted" in process.communicate(timeout=60)[1]
     assert process.returncode == 1
-    assert "Wrote 3 images" in generate(tmp_path / "out", *job, "--identities", 1).stdout
+    assert "Wrote 6 images" in generate(tmp_path / "out", *job.options, "--identities", 2).stdout
+    assert tree(tmp_path / "out").keys() >= whole.keys()
+
+
+def test_a_report_that_was_killed_is_written_by_the_same_command_and_keeps_its_permissions(
+    captures, tmp_path
+):
+    (tmp_path / ".report.json.vein-part").write_text("{")
+    command = ["vein", "evaluate", captures, "--matcher", "lbp", "--variations", "none", "-o", tmp_path]
+    succeed(*command)
+    assert not list(tmp_path.glob(".*"))
+    (tmp_path / "report.json").chmod(0o640)
+    succeed(*command, "--json", tmp_path / ("a" * 255))
+    assert (tmp_path / "report.json").stat().st_mode & 0o777 == 0o640

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 from pathlib import Path
 
@@ -32,6 +33,7 @@ def test_an_installation_runs_the_main_job_and_needs_nothing_of_the_build(instal
         PATH=f"{installed}/bin:{PREFIX}/bin:/usr/bin:/bin",
         PYTHONPATH=str(installed / "lib" / "python{}.{}".format(*sys.version_info) / "site-packages"),
     )
+    (installed / "lib" / "models").mkdir()
     (installed / "share").rename(installed / "aside")
     assert str(installed / "share") in run(installed / "bin" / "vein", "generate", tmp_path / "none").stderr
     (installed / "aside").rename(installed / "share")
@@ -39,10 +41,12 @@ def test_an_installation_runs_the_main_job_and_needs_nothing_of_the_build(instal
 
 @pytest.mark.parametrize("compiler", [["cc", "-std=c99"], ["c++", "-x", "c++"]], ids=["c", "c++"])
 def test_an_application_reads_the_labels_that_a_sink_stores(installed, compiler, tmp_path):
-    found = ["pkg-config", "--cflags", "--libs", installed / "lib/pkgconfig/gst-vein.pc", "gstreamer-app-1.0"]
+    (tmp_path / "my prefix").symlink_to(installed)
+    search = os.environ | {"PKG_CONFIG_PATH": f"{tmp_path}/my prefix/lib/pkgconfig"}
+    flags = succeed("pkg-config", "--cflags", "--libs", "gst-vein", "gstreamer-app-1.0", env=search).stdout
     program = tmp_path / "read_labels"
     source = ROOT / "examples" / "read_labels.c"
-    succeed(*compiler, "-Wall", "-Werror", source, "-o", program, *succeed(*found).stdout.split())
+    succeed(*compiler, "-Wall", "-Werror", source, "-o", program, *shlex.split(flags))
     line = "veintopologysrc identities=2 samples=4 ! icdgperturb ! raganrender ! videocrop left=9 right=9"
     play(line + " ! veinsink location={}", tmp_path / "out")
     alone = {"GST_PLUGIN_PATH": str(installed / "lib/gstreamer-1.0"), "HOME": str(tmp_path)}

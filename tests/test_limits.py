@@ -65,7 +65,7 @@ def test_a_chunk_that_claims_4_gb_gets_no_memory(tmp_path):
     [
         ("a.png", "veinfilesrc location=.", 256 << 20),
         ("a.csv", "veinfilesrc list=a.csv", 512 << 20),
-        ("model", "veintopologysrc ! raganrender model=model", 256 << 20),
+        ("model", "veintopologysrc ! raganrender model=model", 512 << 20),
         ("v.json", "videotestsrc ! siftflowaugment variations=v.json", 4 << 20),
     ],
 )

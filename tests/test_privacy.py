@@ -16,7 +16,7 @@ def open_to_others(folder):
         path.relative_to(folder).as_posix()
         for path in folder.rglob("*")
         if path.is_file()
-        and all(step.stat().st_mode & 0o044 for step in [path, *path.parents] if step.is_relative_to(folder))
+        and all(step.stat().st_mode & 0o077 for step in [path, *path.parents] if step.is_relative_to(folder))
     ]
 
 
@@ -38,13 +38,22 @@ def test_real_captures_are_stored_for_their_owner_alone(captures, shared, form, 
     assert sorted(open_to_others(shared)) == ([".staging/lock", "manifest.json"] if place == "." else [])
 
 
+def test_so_is_a_mixed_set(captures, shared):
+    line = (
+        "veinmix name=mix ! veinsink location=. veintopologysrc identities=1 samples=2 ! raganrender ! mix."
+    )
+    play(line + " veinfilesrc location={} ! mix.", captures, cwd=shared, umask=0o022)
+    assert sorted(open_to_others(shared)) == [".staging/lock", "manifest.json"]
+
+
 def test_a_page_or_a_backdrop_is_for_its_owner_alone_if_it_comes_from_real_fingers(captures, shared):
     generate(shared / "set", "--identities", 2, "--samples", 2, umask=0o022)
     assert "raw_images/00000/00000_000.png" in open_to_others(shared / "set")
     (shared / "there").mkdir(mode=0o755)
+    (shared / "there/.report.html.vein-part").touch(mode=0o644)
     succeed("vein", "audit", "set", "-o", "synthetic", cwd=shared, umask=0o022)
     succeed("vein", "audit", "set", "--reference", captures, "-o", "there", cwd=shared, umask=0o022)
-    succeed("vein", "audit", captures, "-o", "new", cwd=shared, umask=0o022)
+    succeed("vein", "audit", captures, "-o", "new", "--json", "new.json", cwd=shared, umask=0o022)
     succeed("vein", "train", "renderer", captures / "00000", "--steps", 1, "-o", "m", cwd=shared, umask=0o022)
     shutil.rmtree(shared / "set")
     assert sorted(open_to_others(shared)) == [

@@ -15,16 +15,14 @@ using vein::gst::Ref;
 
 template <class Spec>
 std::string range_of(const Spec* spec) {
-  const bool unbounded = spec->maximum == std::numeric_limits<decltype(spec->maximum)>::max();
-  return fmt::format("{} | {} {}", spec->default_value, spec->minimum,
-                     unbounded ? "or more" : fmt::format("to {}", spec->maximum));
+  return fmt::format("{} | {} to {}", spec->default_value, spec->minimum, spec->maximum);
 }
 
 // Two cells: the default, and the values.
 std::string values_of(GParamSpec* spec) {
   if ((spec->flags & G_PARAM_WRITABLE) == 0) return " | a count, read only";
   if (G_IS_PARAM_SPEC_BOOLEAN(spec))
-    return fmt::format("`{}` | ", G_PARAM_SPEC_BOOLEAN(spec)->default_value != FALSE);
+    return fmt::format("`{}` | `true`, `false`", G_PARAM_SPEC_BOOLEAN(spec)->default_value != FALSE);
   if (G_IS_PARAM_SPEC_INT(spec)) return range_of(G_PARAM_SPEC_INT(spec));
   if (G_IS_PARAM_SPEC_INT64(spec)) return range_of(G_PARAM_SPEC_INT64(spec));
   if (G_IS_PARAM_SPEC_DOUBLE(spec)) return range_of(G_PARAM_SPEC_DOUBLE(spec));

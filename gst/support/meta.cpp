@@ -87,10 +87,12 @@ gboolean serialise(const GstMeta* meta, GstByteArrayInterface* out, guint8* vers
 
 GstMeta* deserialise(const GstMetaInfo* info, GstBuffer* buffer, const guint8* data, gsize size,
                      guint8 version) try {
-  if (version != dataset::kMessageVersion) return nullptr;
+  if (version != dataset::kMessageVersion) throw std::runtime_error("another version of gst-vein sent it");
   attach_sample(buffer, dataset::from_message({reinterpret_cast<const char*>(data), size}));
   return gst_buffer_get_meta(buffer, info->api);
-} catch (const std::exception&) {
+} catch (const std::exception& error) {
+  // There is no element here to post it.
+  g_warning("gst-vein: a frame has lost its labels: %s", error.what());
   return nullptr;
 }
 

@@ -8,10 +8,13 @@
 
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <algorithm>
 #include "core/error.h"
 
 namespace vein {
 namespace {
+
+constexpr const char* kUnfinished = ".vein-part";
 
 void write_all(int file, const fs::path& shown_as, std::string_view bytes, Write how) {
   while (!bytes.empty()) {
@@ -110,13 +113,17 @@ void save_file(const fs::path& path, std::string_view bytes, Access access) {
   const fs::path folder = path.parent_path() / ".";
   make_folders(folder, access);
   // The name is fixed, so that the next run clears up after one that was killed.
-  const fs::path temporary = folder / fmt::format(".{}.vein-part", path.filename().string());
+  const fs::path temporary = folder / ("." + path.filename().string().substr(0, 200) + kUnfinished);
   Descriptor file(-1);
   // The writer that we waited for has renamed the file that it locked.
   while (!is_named(file, temporary)) {
     file = Descriptor(-1);
     file = lock_file(temporary, path, access);
   }
+  // A file that is replaced keeps its permissions. Some file systems have none.
+  struct stat before{};
+  if (access == Access::owner || ::stat(path.c_str(), &before) == 0)
+    ::fchmod(file.get(), (before.st_mode & 0777U) | 0600U);
   try {
     if (::ftruncate(file.get(), 0) != 0) fail_to_write(path, errno);
     write_all(file.get(), path, bytes, Write::durable);
@@ -127,6 +134,12 @@ void save_file(const fs::path& path, std::string_view bytes, Access access) {
   }
   const Descriptor names(::open(folder.c_str(), O_RDONLY | O_CLOEXEC));
   if (names.get() >= 0 && ::fsync(names.get()) != 0 && errno != EINVAL) fail_to_write(path, errno);
+}
+
+bool holds_nothing(const fs::path& folder) {
+  return !fs::exists(folder) || std::ranges::all_of(fs::directory_iterator(folder), [](const fs::path& path) {
+    return path.extension() == kUnfinished;
+  });
 }
 
 void sync_file_system(const fs::path& path) {

@@ -59,6 +59,9 @@ void write_file(const fs::path& name, const fs::path& shown_as, std::string_view
 // Writers of one file take turns.
 void save_file(const fs::path& path, std::string_view bytes, Access access = Access::usual);
 
+// Whether a folder is absent or empty, but for what a `save_file` that was killed has left.
+bool holds_nothing(const fs::path& folder);
+
 // Flushes the whole file system that holds `path`: one call for a batch of files.
 void sync_file_system(const fs::path& path);
 

@@ -6,20 +6,20 @@
 
 namespace vein {
 
-fs::path library_file(const void* function, const char* name) {
+fs::path library_file(const void* function, const fs::path& name) {
   Dl_info library{};
   ::dladdr(function, &library);
   return fs::path(library.dli_fname).parent_path() / name;
 }
 
-fs::path library_file(const void* function, const char* built, const char* installed) {
+fs::path library_file(const void* function, const fs::path& built, const fs::path& installed) {
   const fs::path in_build = library_file(function, built);
   return fs::weakly_canonical(fs::exists(in_build) ? in_build : library_file(function, installed));
 }
 
 fs::path shipped_file(const char* name) {
-  return library_file(reinterpret_cast<const void*>(&shipped_file), "../models", VEIN_INSTALLED_MODELS) /
-         name;
+  return library_file(reinterpret_cast<const void*>(&shipped_file), fs::path("../models") / name,
+                      fs::path(VEIN_INSTALLED_MODELS) / name);
 }
 
 void* cuda_entry(const void* neighbour, const char* library, const char* function) {

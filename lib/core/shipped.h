@@ -11,10 +11,10 @@ inline constexpr const char* kShipped = "default";
 fs::path shipped_file(const char* name);
 
 // A file beside the library that holds `function`.
-fs::path library_file(const void* function, const char* name);
+fs::path library_file(const void* function, const fs::path& name);
 
 // The same for something that lies in one place in a build, and in another once it is installed.
-fs::path library_file(const void* function, const char* built, const char* installed);
+fs::path library_file(const void* function, const fs::path& built, const fs::path& installed);
 
 // A function of a library there that only a CUDA build has. Throws if it is missing.
 void* cuda_entry(const void* neighbour, const char* library, const char* function);

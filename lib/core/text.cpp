@@ -20,10 +20,9 @@ std::string take(gchar* text) {
 
 std::string as_text(const std::string& bytes) {
   const bool control = std::ranges::any_of(bytes, [](char c) { return g_ascii_iscntrl(c); });
-  if (control || g_utf8_validate(bytes.c_str(), -1, nullptr) == FALSE) {
-    return take(g_uri_escape_string(bytes.c_str(), "/ ", TRUE));
-  }
-  return take(g_utf8_normalize(bytes.c_str(), -1, G_NORMALIZE_NFC));
+  const bool plain = !control && g_utf8_validate(bytes.c_str(), -1, nullptr) != FALSE;
+  const std::string text = plain ? bytes : take(g_uri_escape_string(bytes.c_str(), "/ ", TRUE));
+  return take(g_utf8_normalize(text.c_str(), -1, G_NORMALIZE_NFC));
 }
 
 std::string plain_forms(const std::string& text) {

@@ -39,12 +39,14 @@ Sample from_message(std::string_view bytes) try {
   const auto require = [](bool holds) {
     if (!holds) throw Error(Error::Kind::read, "a sample's labels are damaged");
   };
-  require(std::min(end, bytes.size()) <= kLongestText);
+  if (std::min(end, bytes.size()) > kLongestText)
+    throw Error(Error::Kind::read, "a sample's text is above the limit of {} bytes", kLongestText);
   const nlohmann::json fields = parse_json(bytes.substr(0, end));
   auto sample = fields.get<Sample>();
   if (fields.contains("mixed_index")) sample.seat.mixed_index = fields["mixed_index"].get<std::int64_t>();
-  require(sample.well_formed() && as_text(sample.finger) == sample.finger &&
-          as_text(sample.file) == sample.file);
+  require(sample.well_formed());
+  sample.finger = as_text(sample.finger);
+  sample.file = as_text(sample.file);
   if (end != std::string_view::npos) {
     sample.labels.emplace(decode_image(bytes.substr(end + 1), "a sample's maps"),
                           fields.at("landmarks").get<Landmarks>(), fields.at("roi").get<Quad>());

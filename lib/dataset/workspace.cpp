@@ -27,6 +27,8 @@ Workspace::Workspace(fs::path root, Access access) : root_(std::move(root)), acc
     if (entry.path().filename().string().starts_with("writer-") && is_abandoned(entry))
       fs::remove_all(entry, ignored);
   }
+  for (const fs::directory_entry& entry : fs::directory_iterator(root_, ignored))
+    seen_.insert(entry.path().filename());
   // The name is never used again: a writer whose set was deleted must not find a successor's folder under it.
   std::string name = root_ / kStaging / "writer-XXXXXX";
   if (::mkdtemp(name.data()) == nullptr) fail_to_write(root_, errno);
@@ -45,20 +47,20 @@ Workspace::~Workspace() {
 
 fs::path Workspace::temporary() const { return staging_ / fmt::format("{}.part", names_++); }
 
-void Workspace::make_folders_for(const fs::path& path) const {
-  const fs::path below = path.parent_path().lexically_relative(root_);
-  const std::scoped_lock lock(mutex_);
-  fs::path folder = root_;
-  for (bool top = true; const fs::path& name : below) {
-    folder /= name;
-    if (!std::exchange(top, false) || made_.insert(name).second) make_folder(folder, access_);
-  }
-}
-
 void Workspace::publish(const fs::path& staged, const fs::path& path) const {
+  const fs::path below = path.parent_path().lexically_relative(root_);
+  // A writer whose staging folder is gone must make nothing in what may now be another's.
+  const auto make = [&](const fs::path& folder) {
+    if (!fs::exists(staged)) fail_to_write(path, ENOENT);
+    make_folder(folder, access_);
+  };
+  if (const std::scoped_lock lock(mutex_); below != "." && !seen_.contains(*below.begin())) {
+    make(root_ / *below.begin());
+    seen_.insert(*below.begin());
+  }
   if (::rename(staged.c_str(), path.c_str()) == 0) return;
-  if (const int reason = errno; reason != ENOENT || !fs::exists(staged)) fail_to_write(path, reason);
-  make_folders_for(path);
+  if (errno != ENOENT || !below.has_parent_path()) fail_to_write(path, errno);
+  make(path.parent_path());
   if (::rename(staged.c_str(), path.c_str()) != 0) fail_to_write(path, errno);
 }
 

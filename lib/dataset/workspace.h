@@ -23,7 +23,7 @@ class Workspace {
 
   // A new name in the staging folder.
   fs::path temporary() const;
-  // Gives such a file its name below the root.
+  // Gives such a file its name, up to two folders below the root.
   void publish(const fs::path& staged, const fs::path& path) const;
   // Both in one step.
   void put(const fs::path& path, std::string_view bytes, Write how) const;
@@ -32,8 +32,6 @@ class Workspace {
   Descriptor lock() const;
 
  private:
-  void make_folders_for(const fs::path& path) const;
-
   fs::path root_;
   Access access_;
   fs::path staging_;
@@ -41,7 +39,7 @@ class Workspace {
   mutable std::atomic<std::uint64_t> names_ = 0;
 
   mutable std::mutex mutex_;         // guards what follows
-  mutable std::set<fs::path> made_;  // folders directly below the root
+  mutable std::set<fs::path> seen_;  // directly below the root
 };
 
 }  // namespace vein::dataset

@@ -30,8 +30,9 @@ fs::path checked_root(const WriterSettings& settings, const Manifest& manifest) 
   // stranger's.
   if (!check_manifest(root, manifest) && taken != ours.end()) {
     throw Error(Error::Kind::write,
-                "{} holds {} but no {}, so gst-vein did not write it. Choose another folder", root.string(),
-                *taken, kManifestFile);
+                "{} holds {} but no {}, so gst-vein did not write it. Choose another folder, or if this is "
+                "what is left of a set that was deleted, delete the rest",
+                root.string(), *taken, kManifestFile);
   }
 
   return root;
@@ -79,6 +80,12 @@ Record Writer::write(const Frame& frame) const {
   Record record = encode(frame, settings_.roi);
   store_->write(record);
   return record;
+}
+
+void Writer::flush() {
+  store_->flush();
+  const fs::path manifest = workspace_.root() / kManifestFile;
+  if (!fs::exists(manifest)) fail_to_write(manifest, ENOENT);
 }
 
 void Writer::write_contact_sheet() const {

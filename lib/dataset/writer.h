@@ -42,7 +42,7 @@ class Writer {
 
   // Takes what `write` returned, in stream order.
   void commit(const Record& record) { store_->commit(record); }
-  void flush() { store_->flush(); }
+  void flush();
   // Shows the first identities in the folder, whichever runs made them.
   void write_contact_sheet() const;
 

@@ -122,7 +122,8 @@ void TensorFormat::check(const TensorFile& file, const std::string& file_name) c
 }
 
 std::string TensorFormat::read(const std::string& file_name, const char* shipped) const try {
-  constexpr std::uintmax_t kLargestFile = std::uintmax_t{256} << 20U;
+  // Our largest network with the largest header stays below this.
+  constexpr std::uintmax_t kLargestFile = std::uintmax_t{512} << 20U;
   return read_file(file_name == kShipped ? shipped_file(shipped) : fs::path(file_name), kLargestFile);
 } catch (const Error& error) {
   throw Error(error.kind(), "{}. The model must be a file from `{}`, or \"{}\"", error.what(), command,

@@ -10,6 +10,8 @@ build:
   script:
     # Meson brings a Python of its own, and must not build for that one.
     - export PATH="$PREFIX/bin:$PATH"
+    # The -O2 of these would come after our -O3, which the pixel loops are written for.
+    - export CXXFLAGS="${CXXFLAGS//-O2/}" CPPFLAGS="${CPPFLAGS//-O2/}"
     - meson setup build --prefix "$PREFIX" --libdir lib --wrap-mode nofallback -Dcuda=disabled
     - meson install -C build
   dynamic_linking:

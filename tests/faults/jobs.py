@@ -45,9 +45,10 @@ class Job:
     def check_left(self, left, said, earlier, unbroken):
         """`left` is the folder after the fault, `said` the output, and the others are folders."""
 
-    def check_success(self, files, unbroken):
-        """Of a run that the fault did not end: it came too late, or a trainer made its folder again."""
-        assert files == visible(unbroken)
+    def check_success(self, left, out, unbroken):
+        """Of a run that the fault came too late to end."""
+        assert left == out or not out.exists()
+        assert visible(left) == visible(unbroken)
 
     def check_resumed(self, out, left, unbroken):
         assert tree(out) == tree(unbroken)
@@ -116,6 +117,10 @@ class Training(Job):
 
     def command(self, out):
         return ["vein", "train", *self.words, "--threads", 1, "-o", out / self.model]
+
+    def check_success(self, left, out, unbroken):
+        """A trainer makes its folder again."""
+        assert visible(left) | visible(out) == visible(unbroken)
 
 
 def job_named(name, captures):

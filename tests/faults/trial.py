@@ -42,7 +42,7 @@ class Trial:
             assert result.returncode in (1, 255), result.stderr
             assert ("Free some space" if fault == "full" else "moved or deleted") in result.stderr
         if result.returncode == 0:
-            self.job.check_success(visible(left) | visible(out), self.unbroken)
+            self.job.check_success(left, out, self.unbroken)
         else:
             before = visible(out)
             succeed(*self.job.command(out))

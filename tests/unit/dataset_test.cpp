@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "dataset/image_file.h"
+#include "dataset/message.h"
 #include "dataset/png.h"
 #include "dataset/tar.h"
 #include "dataset/writer.h"
@@ -109,6 +110,18 @@ TEST(Writer, EachRecordingGetsANewIdentityInAFolderForItsOwnerAlone) {
   for (const char* name : {"set", "set/records"}) {
     EXPECT_EQ(fs::status(folder / name).permissions(), fs::perms::owner_all);
   }
+}
+
+TEST(Writer, ASetWhoseManifestIsGoneIsNotReportedAsWritten) {
+  const TemporaryFolder folder;
+  Writer writer = open_enrolment(folder / "set");
+  fs::remove(folder / "set/manifest.json");
+  EXPECT_CONTAINS(error_of([&] { writer.flush(); }), "moved or deleted");
+}
+
+RC_GTEST_PROP(Writer, AnyNameCrossesToAnotherProcess, (const std::string& bytes)) {
+  const Sample sample{.finger = as_text("Jose\u0301" + bytes)};
+  RC_ASSERT(from_message(to_message(sample)).finger == sample.finger);
 }
 
 RC_GTEST_PROP(Writer, PlacementsShareAnIdentityOnlyByNameWhicheverWriterFilesThem, (std::uint64_t seed)) {
