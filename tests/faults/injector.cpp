@@ -15,6 +15,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 #include <string>
 
 namespace {
@@ -37,8 +38,7 @@ std::string path_of(int file) {
 }
 
 // Returns whether the call is to fail for want of room. `begin` does its first half.
-template <class Begin>
-bool meets_full_disk(const std::string& path, const Begin& begin) {
+bool meets_full_disk(const std::string& path, const std::function<void()>& begin = [] {}) {
   static std::atomic<long> calls = 0;
   const std::string folder = variable("VEIN_FAULT_FOLDER");
   if (folder.empty() || !(path + "/").starts_with(folder + "/")) return false;
@@ -52,10 +52,6 @@ bool meets_full_disk(const std::string& path, const Begin& begin) {
   if (fault == "kill") ::kill(::getpid(), SIGKILL);
   errno = ENOSPC;
   return true;
-}
-
-bool meets_full_disk(const std::string& path) {
-  return meets_full_disk(path, [] {});
 }
 
 }  // namespace
