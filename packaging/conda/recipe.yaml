@@ -45,6 +45,8 @@ requirements:
   run:
     - gst-plugins-good 1.28.*
     - gst-plugins-bad 1.28.*
+    # With another BLAS, one pixel in a million differs by a grey level.
+    - libtorch * cpu_mkl*
     - libopencv * headless*
     - numpy
     - python
