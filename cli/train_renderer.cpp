@@ -41,7 +41,7 @@ void train(RendererRequest& request) {
 
   const render::TrainingFiles files(request.output);
   catch_interrupts();
-  bool finished = false;
+  std::optional<render::Model> trained;
   {
     TrainingProgress progress(request.settings.steps, Checkpoints::beside(files.model));
     const auto observe = [&](int step, const render::Losses& loss) {
@@ -52,11 +52,11 @@ void train(RendererRequest& request) {
                             loss.joint, loss.vein));
       return !interrupted();
     };
-    finished = render::train_renderer(request.settings, captures.fingers, start, files, observe);
+    trained = render::train_renderer(request.settings, captures.fingers, start, files, observe);
   }
-  if (!finished) stop_interrupted();
+  if (!trained) stop_interrupted();
   fmt::print("Wrote {}; sample sheets are in {}\n", files.model.string(), files.sheets.string());
-  if (const std::optional<render::Scanner> scanner = render::load_model(request.output).scanner) {
+  if (const std::optional<render::Scanner>& scanner = trained->scanner) {
     fmt::print(
         "`vein generate --model` frames fingers as this scanner does. In a launch line, give the caps "
         "width={},height={} and set:\n",

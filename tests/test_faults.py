@@ -15,6 +15,7 @@ def test_a_job_survives_a_kill_a_full_disk_and_a_folder_that_vanishes(name, capt
     ended = {fault: trial.run(fault, 2)[1] for fault in FAULTS}
     assert min(ended["kill"], ended["full"]) > 0
     assert ended["vanish"] > 0 or isinstance(trial.job, Training)
+    trial.survive("vanish", trial.moments - 1)
 
 
 def together(commands):

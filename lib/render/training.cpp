@@ -62,9 +62,10 @@ Losses learn_step(Gan& gan, const TrainingSettings& settings,
 TrainingFiles::TrainingFiles(const fs::path& model_path)
     : model(model_path), sheets(fs::path(model_path) += "-sheets") {}
 
-bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundFinger>& fingers,
-                    const std::optional<Model>& start, const TrainingFiles& files,
-                    const TrainingObserver& observer) {
+std::optional<Model> train_renderer(TrainingSettings settings,
+                                    const std::vector<capture::FoundFinger>& fingers,
+                                    const std::optional<Model>& start, const TrainingFiles& files,
+                                    const TrainingObserver& observer) {
   check_ranges(settings.properties());
   if (start) settings.size = start->architecture;
   settings.rate = settings.rate_in_use();
@@ -86,7 +87,7 @@ bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundF
   };
   // A folder that cannot be written to should fail now, not after the first steps.
   if (done == 0) save(0);
-  if (!take_steps(done, settings.steps, settings.save_every, learn, save)) return false;
+  if (!take_steps(done, settings.steps, settings.save_every, learn, save)) return std::nullopt;
   Model model = gan.model();
   model.training = run.dump();
   if (!settings.look_only) {
@@ -95,7 +96,7 @@ bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundF
               Access::owner);
   }
   save_file(files.model, encode_model(model));
-  return true;
+  return model;
 }
 
 }  // namespace vein::render

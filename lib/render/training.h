@@ -20,10 +20,11 @@ struct TrainingFiles {
 // Called after each step. Returning false stops at a checkpoint.
 using TrainingObserver = std::function<bool(int step, const Losses& losses)>;
 
-// Goes on from the checkpoint if there is one, and writes the model at the end. Returns whether it got there.
+// Goes on from the checkpoint if there is one, and writes the model at the end. Returns it, if it got there.
 // The result does not depend on where it was stopped.
-bool train_renderer(TrainingSettings settings, const std::vector<capture::FoundFinger>& fingers,
-                    const std::optional<Model>& start, const TrainingFiles& files,
-                    const TrainingObserver& observer);
+std::optional<Model> train_renderer(TrainingSettings settings,
+                                    const std::vector<capture::FoundFinger>& fingers,
+                                    const std::optional<Model>& start, const TrainingFiles& files,
+                                    const TrainingObserver& observer);
 
 }  // namespace vein::render

@@ -40,7 +40,9 @@ class Trial:
             assert result.returncode == -signal.SIGKILL
         elif result.returncode != 0:
             assert result.returncode in (1, 255), result.stderr
-            assert ("Free some space" if fault == "full" else "moved or deleted") in result.stderr
+            assert ("Free some space" if fault == "full" else "moved or deleted") in result.stderr, (
+                result.stderr
+            )
         if result.returncode == 0:
             self.job.check_success(left, out, self.unbroken)
         else:
