@@ -1,6 +1,7 @@
 libsupport = shared_library(
   'gstvein-support',
   files(
+    'support/caps.cpp',
     'support/cuda_bridge.cpp',
     'support/element.cpp',
     'support/filter.cpp',
@@ -62,7 +63,14 @@ configure_file(
 # What the programs that run pipelines share: `vein` and the Python package.
 libapp = shared_library(
   'gstvein-app',
-  files('app/feed.cpp', 'app/own_threads.cpp', 'app/pipeline.cpp', 'app/recipe.cpp', 'app/spout.cpp'),
+  files(
+    'app/feed.cpp',
+    'app/own_threads.cpp',
+    'app/pipeline.cpp',
+    'app/properties.cpp',
+    'app/recipe.cpp',
+    'app/spout.cpp',
+  ),
   dependencies: [support, vein_torch, dependency('gstreamer-app-1.0', include_type: 'system')],
   override_options: ['optimization=1'],
   kwargs: installed_in['private'],

@@ -14,10 +14,6 @@ namespace vein::app {
 // The folder of the plugins that were built with this library.
 std::string plugin_folder();
 
-std::string factory_of(GstElement* element);
-// A numeric or boolean property; 0 if the element has none of that name.
-std::int64_t number_of(GstElement* element, const char* property);
-
 // A chain of elements. It is built element by element, so that no name or value is ever parsed as a pipeline.
 class Pipeline {
  public:

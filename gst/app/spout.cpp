@@ -2,7 +2,9 @@
 
 #include <gst/app/gstappsink.h>
 
+#include "app/properties.h"
 #include "core/error.h"
+#include "support/caps.h"
 
 namespace vein::app {
 namespace {

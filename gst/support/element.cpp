@@ -3,7 +3,7 @@
 #include <list>
 
 #include "core/cores.h"
-#include "support/frames.h"
+#include "support/caps.h"
 #include "support/guard.h"
 #include "support/meta.h"
 #include "support/property_table.h"

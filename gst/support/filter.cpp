@@ -2,6 +2,7 @@
 // a frame never waits for the next one. With one thread, or a live stream, the sink pad's thread does it all.
 #include "support/filter.h"
 
+#include "support/caps.h"
 #include "support/filter_caps.h"
 #include "support/guard.h"
 #include "support/ordered_queue.h"

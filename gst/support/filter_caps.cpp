@@ -1,5 +1,7 @@
 #include "support/filter_caps.h"
 
+#include "support/caps.h"
+
 namespace vein::gst {
 namespace {
 

@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/nv12.h"
 #include "core/pixel_loop.h"
+#include "support/caps.h"
 #include "support/frames.h"
 #include "support/meta.h"
 #include "support/upstream.h"

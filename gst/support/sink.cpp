@@ -2,6 +2,7 @@
 
 #include <gst/base/gstbasesink.h>
 
+#include "support/caps.h"
 #include "support/frames.h"
 #include "support/guard.h"
 #include "support/ordered_queue.h"

@@ -3,6 +3,7 @@
 #include <gst/base/gstbasesrc.h>
 
 #include "core/error.h"
+#include "support/caps.h"
 #include "support/frames.h"
 #include "support/guard.h"
 #include "support/ordered_queue.h"

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "elements.h"
+#include "support/caps.h"
 #include "support/filter_caps.h"
 #include "support/guard.h"
 #include "support/outlet.h"

@@ -48,8 +48,8 @@ class Seen {
   void add_run(Grown first, std::int64_t end);
   bool has(const Grown& finger) const;
 
-  std::map<Grown, std::int64_t>
-      runs_;  // from a seed and an identity to the end of their run; no two runs touch
+  // From a seed and an identity to the end of their run. No two runs touch.
+  std::map<Grown, std::int64_t> runs_;
   std::set<std::uint32_t> captures_;
   std::set<std::uint32_t> names_;
 };

@@ -8,6 +8,7 @@
 
 #include "dataset/image_file.h"
 #include "harness.h"
+#include "support/caps.h"
 #include "support/meta.h"
 
 namespace vein::test {

@@ -1,4 +1,5 @@
 #include "harness.h"
+#include "support/caps.h"
 #include "support/meta.h"
 
 namespace vein::test {
