@@ -194,10 +194,10 @@ def streaming_memory(_scratch: Path) -> list[Result]:
 
 
 def million_frames(scratch: Path) -> list[Result]:
-    """Small ones, through every element that takes grown fingers. Shards are deleted as they appear."""
+    """Small ones, into shards and through a mix. Shards are deleted as they appear."""
     line = (
         "veintopologysrc identities=100000 ! video/x-raw,width=32,height=16 ! icdgperturb ! raganrender ! "
-        "icdgperturb ! veinupload device=cpu ! veindownload ! tee name=t ! queue ! veinoverlay ! "
+        "icdgperturb ! veinupload device=cpu ! veindownload ! tee name=t ! queue ! "
         "veinsink location=out format=webdataset roi-width=8 roi-height=8 t. ! queue ! veinroi ! "
         "video/x-raw,width=24,height=8 ! siftflowaugment samples=1 ! veinmix ! fakesink"
     )
