@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory_resource>
 
 #include "core/sample.h"
 #include "stream/roster.h"
@@ -26,8 +27,11 @@ class Register {
   std::vector<Input> inputs_;
   Classes classes_;
   bool all_listed_ = true;
-  std::map<std::tuple<std::size_t, std::int64_t, std::string>, std::int64_t> strangers_;
-  std::map<std::int64_t, std::int64_t> originals_;  // so far, by label
+  // These maps gain a node for each finger. Strewn over the heap, the nodes would keep freed tensors from
+  // being used again.
+  std::pmr::monotonic_buffer_resource nodes_;
+  std::pmr::map<std::tuple<std::size_t, std::int64_t, std::string>, std::int64_t> strangers_{&nodes_};
+  std::pmr::map<std::int64_t, std::int64_t> originals_{&nodes_};  // so far, by label
   std::int64_t turns_ = 0;
 };
 
