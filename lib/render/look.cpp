@@ -34,6 +34,7 @@ LookNetwork::LookNetwork(const Model& model, const Device* device, Precision pre
     : device_(precision == Precision::host ? nullptr : device),
       half_(precision == Precision::half),
       margin_(model.scanner ? kRippleCells : 0) {
+  keep_small_tensors();
   const LocalThreads one_thread(1);
   generator_ = std::make_shared<Generator>(model);
   generator_->weights().move_to(torch_device(device_));
