@@ -47,7 +47,7 @@ def test_every_kernel_is_compiled_for_each_gpu_from_sm_75_to_sm_120():
 
 @needs_build
 def test_kernels_buffers_and_contexts_against_the_double():
-    all_pass(BUILD / "tests" / "gpu_tests", "--gtest_filter=-*HalfPrecision*", environment=DOUBLE)
+    all_pass(BUILD / "tests" / "gpu_tests", "--gtest_filter=-*HalfPrecision*:*StockCuda*", environment=DOUBLE)
 
 
 @needs_build

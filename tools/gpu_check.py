@@ -77,9 +77,8 @@ def kernel_table(profiles: list[Path], bandwidth: float) -> str:
 def run_checks(report: Report, rehearsal: bool, scratch: Path) -> None:
     driver = {"LD_PRELOAD": str(BUILD / "tests" / "libcuda.so.1")} if rehearsal else {}
     results = scratch / "results.json"
-    if report.check(
-        "Parity with the CPU, buffers and contexts", GPU_TESTS, f"--gtest_output=json:{results}", **driver
-    ):
+    parity = [GPU_TESTS, f"--gtest_output=json:{results}", "--gtest_filter=*" + rehearsal * "-*StockCuda*"]
+    if report.check("Parity with the CPU, buffers and contexts", *parity, **driver):
         [counts] = [
             test
             for test in json.loads(results.read_text())["testsuites"][0]["testsuite"]

@@ -13,7 +13,16 @@ ROOT = Path(__file__).resolve().parent.parent
 PREFIX = Path(os.environ["CONDA_PREFIX"])
 LIMIT_MIB = 60
 
-PLUGINS = ["coreelements", "app", "videoconvertscale", "videofilter", "videocrop", "videotestsrc", "debug"]
+PLUGINS = [
+    "coreelements",
+    "app",
+    "videoconvertscale",
+    "videofilter",
+    "videocrop",
+    "videotestsrc",
+    "debug",
+    "nvcodec",
+]
 # The name that meson asks for, and the libraries that it stands for.
 PACKAGES = {
     "fmt": ["fmt"],
@@ -99,7 +108,7 @@ def gather_headers(into: Path) -> None:
     for name, libraries in PACKAGES.items():
         version = output_of("pkg-config", "--modversion", name).strip()
         (into / "lib" / "pkgconfig" / f"{name}.pc").write_text(
-            "prefix=${pcfiledir}/../..\nincludedir=${prefix}/include\n"
+            "prefix=${pcfiledir}/../..\nincludedir=${prefix}/include\nlibdir=${prefix}/lib\n"
             f"Name: {name}\nDescription: packed\nVersion: {version}\n"
             f"Cflags: {' '.join('-I${prefix}/' + folder for folder in INCLUDES)}\n"
             f"Libs: -L${{prefix}}/lib {' '.join('-l' + library for library in libraries)}\n"

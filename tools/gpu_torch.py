@@ -1,13 +1,16 @@
 """What needs a LibTorch for the GPU: tensors and the trainers.   Usage: gpu_torch.py DEVICE"""
 
 import gc
+import importlib.util
+import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import torch
-from gstvein import VeinDataset, _native
+from gstvein import VeinDataset, VeinStream, _native
 
 
 def require(holds: object, what: str) -> None:
@@ -46,6 +49,17 @@ def tensors(device: str) -> None:
     require((got["masks"] == torch.stack(expected["masks"])).all(), "held masks stay the CPU's")
 
 
+def other_libraries(device: str) -> None:
+    """Those that this machine has."""
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+    [expected] = VeinStream(identities=1, samples=1, roi=False, model="none")
+    for name in ["cupy", "jax.numpy"]:
+        if importlib.util.find_spec(name.partition(".")[0]):
+            [sample] = VeinStream(identities=1, samples=1, roi=False, model="none", device=device)
+            taken = importlib.import_module(name).from_dlpack(sample["image"])
+            require(abs(np.array(taken.tolist()) - expected["image"]).max() <= 1, f"{name} takes a frame")
+
+
 def commands(device: str, folder: Path) -> None:
     def vein(line: str) -> None:
         subprocess.run(["vein", *line.split(), "--device", device], cwd=folder, check=True)
@@ -62,5 +76,6 @@ def commands(device: str, folder: Path) -> None:
 
 if __name__ == "__main__":
     tensors(sys.argv[1])
+    other_libraries(sys.argv[1])
     with tempfile.TemporaryDirectory() as scratch:
         commands(sys.argv[1], Path(scratch))

@@ -225,6 +225,31 @@ TEST_F(Gpu, StockElementsForHostMemoryGetThePixelsAndMoveTheLabels) {
       nullptr);
 }
 
+// The double has no compiler for their kernels.
+TEST_F(Gpu, StockCudaElementsGetThePixelsAndMoveTheLabels) {
+  const std::string image = " ! raganrender model=none";
+  const std::vector<Output> whole = Launch(source("") + image + kOut).collect();
+  for (const char* trip : {" ! cudadownload", " ! cudadownload ! cudaupload ! veindownload"}) {
+    SCOPED_TRACE(trip);
+    const std::vector<Output> got =
+        Launch(source("device=cuda") + image + trip + " ! veinupload" + kOut).collect();
+    ASSERT_TRUE(same_pictures(got, whole));
+    expect_same_labels(whole.back().frame.sample, got.back().frame.sample);
+  }
+
+  const std::vector<Output> scaled =
+      Launch(source("device=cuda") + image +
+             " ! cudascale ! video/x-raw(memory:CUDAMemory),width=604,height=300 ! veindownload" + kOut)
+          .collect();
+  ASSERT_EQ(scaled.size(), whole.size());
+  for (std::size_t i = 0; i < scaled.size(); ++i) {
+    const Frame& frame = scaled[i].frame;
+    EXPECT_LE(largest_difference(frame.picture, resized(whole[i].frame.picture, {604, 300})), 2);
+    const Point before = whole[i].frame.sample.labels.value().roi()[2];
+    EXPECT_LT(length(frame.sample.labels.value().roi()[2] - (before * 2 + Point{0.5F, 0.5F})), 0.01F);
+  }
+}
+
 TEST_F(Gpu, Nv12GoesOutWithNoColourAndComesBackWithItsLabels) {
   const std::string line = source("device=cuda") + " ! raganrender model=none";
   const std::string nv12 = " ! video/x-raw(memory:CUDAMemory),format=NV12";
