@@ -64,6 +64,7 @@ configure_file(
 libapp = shared_library(
   'gstvein-app',
   files(
+    'app/dispenser.cpp',
     'app/feed.cpp',
     'app/own_threads.cpp',
     'app/pipeline.cpp',

@@ -1,7 +1,9 @@
 // Many small rules, each over its own area of one plane, in order.
 #pragma once
 
+#include <numeric>
 #include <vector>
+
 #include "core/pixel_loop.h"
 
 namespace vein {
@@ -12,29 +14,55 @@ struct Stamp {
   Rule rule;
 };
 
+// For a GPU: each pixel goes through the stamps that touch its tile.
 template <class Rule>
 struct Stamps {
+  static constexpr int kWidth = 32;
+  static constexpr int kHeight = 8;
+
   View<float> out;
   const Stamp<Rule>* list;
-  int count;
+  // For each tile, and for the end, a place in this same array. From there on are its stamps' numbers.
+  const int* index;
 
-  VEIN_HOST_DEVICE int steps() const { return count; }
-  VEIN_HOST_DEVICE int items(int step) const {
-    const Rect& area = list[step].area;
-    return (area.right - area.left) * (area.bottom - area.top);
+  VEIN_HOST_DEVICE static int tile_of(int x, int y, int width) {
+    return y / kHeight * ((width + kWidth - 1) / kWidth) + x / kWidth;
   }
-  VEIN_HOST_DEVICE void operator()(int step, int item) const {
-    const Rect& area = list[step].area;
-    const int x = area.left + item % (area.right - area.left);
-    const int y = area.top + item / (area.right - area.left);
-    out(x, y) = list[step].rule(x, y);
+
+  static std::vector<int> index_of(const std::vector<Stamp<Rule>>& stamps, Size size) {
+    const auto for_tiles = [width = size.width](Rect area, const auto& use) {
+      if (area.right <= area.left || area.bottom <= area.top) return;
+      for (int y = area.top / kHeight * kHeight; y < area.bottom; y += kHeight) {
+        for (int x = area.left / kWidth * kWidth; x < area.right; x += kWidth) use(tile_of(x, y, width));
+      }
+    };
+    std::vector<int> index(tile_of(size.width - 1, size.height - 1, size.width) + 2);
+    index[0] = static_cast<int>(index.size());
+    for (const Stamp<Rule>& one : stamps) for_tiles(one.area, [&](int tile) { ++index[tile]; });
+    std::partial_sum(index.begin(), index.end(), index.begin());
+    index.resize(index.back());
+    // Filling each tile from its end leaves its place at its start.
+    for (int number = static_cast<int>(stamps.size()) - 1; number >= 0; --number)
+      for_tiles(stamps[number].area, [&](int tile) { index[--index[tile]] = number; });
+    return index;
+  }
+
+  VEIN_HOST_DEVICE void operator()(int x, int y) const {
+    const int tile = tile_of(x, y, out.width);
+    for (int i = index[tile], end = index[tile + 1]; i < end; ++i) {
+      const auto& [area, rule] = list[index[i]];
+      if (x >= area.left && x < area.right && y >= area.top && y < area.bottom) out(x, y) = rule(x, y);
+    }
   }
 };
 
 template <class Rule>
 void stamp(View<float> out, const std::vector<Stamp<Rule>>& stamps) {
-  if (current_device() != nullptr)
-    return for_each_step(Stamps<Rule>{out, readable(std::span(stamps)), static_cast<int>(stamps.size())});
+  if (current_device() != nullptr) {
+    const std::vector<int> index = Stamps<Rule>::index_of(stamps, out.size());
+    return for_each_pixel(out.all(),
+                          Stamps<Rule>{out, readable(std::span(stamps)), readable(std::span(index))});
+  }
   for (const Stamp<Rule>& one : stamps) fill(out, one.area, one.rule);
 }
 

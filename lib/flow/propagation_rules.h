@@ -26,6 +26,15 @@ VEIN_HOST_DEVICE inline int distance(const std::uint8_t* a, const std::uint8_t* 
   return sum;
 }
 
+// A GPU would load it byte by byte if it did not know how it is aligned.
+struct alignas(16) SiftBytes {
+  std::array<std::uint8_t, kDescriptorBytes> bytes;
+};
+
+VEIN_HOST_DEVICE inline SiftBytes descriptor_at(GreyView descriptors, int x, int y) {
+  return reinterpret_cast<const SiftBytes*>(descriptors.row(y))[x];
+}
+
 VEIN_HOST_DEVICE inline int component(Displacement displacement, int layer) {
   return layer == 0 ? displacement.x : displacement.y;
 }
@@ -45,8 +54,9 @@ struct Compare {
     const int to_x = x + guess(x, y).x - reach + line % (2 * reach + 1);
     const int to_y = y + guess(x, y).y - reach + line / (2 * reach + 1);
     if (to_x < 0 || to_x >= guess.width || to_y < 0 || to_y >= guess.height) return kBeyond;
-    return static_cast<Cost>(lesser(
-        distance(&first(x * kDescriptorBytes, y), &second(to_x * kDescriptorBytes, to_y)), kLargestDistance));
+    const SiftBytes own = descriptor_at(first, x, y);
+    const SiftBytes other = descriptor_at(second, to_x, to_y);
+    return static_cast<Cost>(lesser(distance(own.bytes.data(), other.bytes.data()), kLargestDistance));
   }
 };
 

@@ -1,11 +1,9 @@
 // Pipelines. The interpreter's lock is let go whenever one runs.
 
-#include <deque>
-#include "app/feed.h"
+#include "app/dispenser.h"
 #include "app/recipe.h"
 #include "bindings.h"
 #include "core/json_file.h"
-#include "core/pixel_loop.h"
 
 namespace vein::python {
 namespace {
@@ -67,13 +65,12 @@ nb::ndarray<nb::numpy, float> points_of(const std::array<Point, 4>& points) {
           })};
 }
 
-// A cursor that can be closed before Python frees it.
+// A dispenser that can be closed before Python frees it.
 class Reading {
  public:
   Reading(const app::Feed& feed, std::pair<std::int64_t, std::int64_t> lane, std::int64_t epoch, int threads,
           bool masks, bool landmarks)
-      : cursor_(std::in_place, feed, stream::Lane{lane.first, lane.second}, epoch, threads),
-        planned_(feed.plan() != nullptr),
+      : dispenser_(std::in_place, feed, stream::Lane{lane.first, lane.second}, epoch, threads, masks),
         masks_(masks),
         landmarks_(landmarks) {}
 
@@ -81,16 +78,15 @@ class Reading {
   Reading& operator=(const Reading&) = delete;
   ~Reading() = default;
 
-  void close() {
-    cursor_.reset();
-    ready_.clear();
-  }
+  void close() { dispenser_.reset(); }
 
   std::optional<nb::dict> next() {
-    if (ready_.empty()) read_ahead();
-    if (ready_.empty()) return std::nullopt;
-    Ready one = std::move(ready_.front());
-    ready_.pop_front();
+    std::optional<app::Portion> portion = [this] {
+      const nb::gil_scoped_release others;
+      return dispenser_.value().next({check_signals, warn});
+    }();
+    if (!portion) return std::nullopt;
+    app::Portion& one = *portion;
     const Sample& sample = one.sample;
     nb::dict fields;
     fields["image"] = one.on_device.device() != nullptr
@@ -113,44 +109,12 @@ class Reading {
   std::int64_t classes() const { return classes_; }
 
  private:
-  struct Ready {
-    Sample sample;
-    gst::Arrival::Pixels on_host;
-    Grey on_device;
-    Grey masks;
-  };
-
   static nb::object exported(Grey pixels, int planes) {
     if (pixels.device() == nullptr) return nb::cast(as_array(std::move(pixels), planes));
     return nb::cast(DeviceArray{std::make_shared<const Grey>(std::move(pixels)), planes});
   }
 
-  // A GPU's work is launched when its first result is taken, so a plan's samples are gathered before that.
-  void read_ahead() {
-    constexpr std::size_t kGathered = 256;
-    const nb::gil_scoped_release others;
-    while (std::optional<app::Cursor::Item> item = cursor_.value().next({check_signals, warn})) {
-      Device* const device = item->arrival.device();
-      const OnDevice scope(device);
-      Ready one{std::move(item->sample)};
-      if (device != nullptr) {
-        one.on_device = item->arrival.frame().picture;
-      } else {
-        one.on_host = item->arrival.pixels();
-      }
-      const auto [width, height] = item->arrival.size();
-      if (masks_) {
-        one.masks = one.sample.labels ? stacked_masks(one.sample.labels->maps())
-                                      : make_image({width, 3 * height}, Constant<std::uint8_t>{0});
-      }
-      ready_.push_back(std::move(one));
-      if (device == nullptr || !planned_ || ready_.size() == kGathered) return;
-    }
-  }
-
-  std::optional<app::Cursor> cursor_;
-  bool planned_;
-  std::deque<Ready> ready_;
+  std::optional<app::Dispenser> dispenser_;
   bool masks_;
   bool landmarks_;
   std::int64_t classes_ = 0;
