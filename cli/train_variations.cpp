@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "core/error.h"
 #include "core/parallel.h"
+#include "core/text.h"
 #include "flow/learner.h"
 #include "flow/sampling.h"
 #include "roi_source.h"
@@ -52,8 +53,9 @@ void train(VariationsRequest& request) {
   std::vector<std::pair<int, int>> chosen;
   chosen.reserve(variations.displacements.size());
   for (const flow::Displacement& by : variations.displacements) chosen.emplace_back(by.x, by.y);
-  fmt::print("Chose {} displacements from {} pairs: {}\nWrote {} and {}.svg\n", chosen.size(),
-             variations.learnt.pairs(), fmt::join(chosen, " "), request.output, request.output);
+  fmt::print("Chose {} from {}: {}\nWrote {} and {}.svg\n", counted(chosen.size(), "displacement"),
+             counted(variations.learnt.pairs(), "pair"), fmt::join(chosen, " "), request.output,
+             request.output);
 }
 
 }  // namespace

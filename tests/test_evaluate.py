@@ -89,7 +89,7 @@ def test_a_finger_with_one_image_is_only_an_impostor(captures, tmp_path):
     ("options", "cause"),
     [
         (["--layout", "files"], "no usable pair among 16 images of 16 fingers"),
-        (["--identities", 1], "no usable pair among 4 images of 1 fingers"),
+        (["--identities", 1], "no usable pair among 4 images of 1 finger:"),
         (["--matcher", "sift"], "choose from lbp"),
         (["--first-identity", 9], "beyond the last finger"),
         (["--samples", 65], "out of range"),

@@ -117,7 +117,7 @@ assert _native.device_counts("cuda")[2:] == (0, 0)
 lent, copy = (first.__dlpack__(stream=stream.value, copy=copied) for copied in (False, True))
 assert np.array_equal(read(copy), read(lent))
 assert np.array_equal(np.from_dlpack(first, device="cpu"), read(lent))
-assert _native.device_counts("cuda")[2:] == (2, 1)
+assert _native.device_counts("cuda")[2:] == (1, 0)
 mixed = dict(real={str(captures)!r}, real_share=0.25)
 held = [[one[name].__dlpack__(stream=stream.value, max_version=(1, 0)) for name in ["image", "masks"]]
         for one in made("cuda", **mixed)]

@@ -244,7 +244,7 @@ def test_our_sets_come_back_with_their_labels_and_history(tmp_path, layout):
 
 def test_the_published_sample_is_read_with_its_labels(real_data, tmp_path):
     published = real_data / "fingerveinsyn"
-    assert "1 fingers, 100 images" in play(COPY, published, tmp_path)
+    assert "1 finger, 100 images" in play(COPY, published, tmp_path)
     sample = samples(tmp_path)[81]
     mask = cv2.imread(str(published / "vein_pattern_masks/example/04551_082_Multi.png"), cv2.IMREAD_GRAYSCALE)
     assert np.array_equal(sample.image("pattern_masks") > 0, mask > 127)
@@ -273,4 +273,4 @@ def test_no_break_spaces_and_wide_digits_in_a_list_name_the_same_finger(tmp_path
     for name in "ab":
         save(tmp_path / f"{name}.png")
     (tmp_path / "list.csv").write_text("path,finger\na.png,ring 1\nb.png,ring\u00a0\uff11\n")
-    assert "1 fingers, 2 images" in play("veinfilesrc list=list.csv ! fakesink", cwd=tmp_path)
+    assert "1 finger, 2 images" in play("veinfilesrc list=list.csv ! fakesink", cwd=tmp_path)

@@ -1,6 +1,7 @@
 #include "app/recipe.h"
 
 #include "core/error.h"
+#include "core/text.h"
 #include "dataset/manifest.h"
 #include "render/model.h"
 
@@ -53,8 +54,8 @@ void Tally::check_finished() const {
 
 std::string describe_result(const std::string& folder, std::int64_t written, std::int64_t skipped,
                             double seconds) {
-  return fmt::format("Wrote {} images to {} in {:.1f} s{}\nContact sheet: {}", written, folder, seconds,
-                     skipped > 0 ? fmt::format("; {} were already there", skipped) : "",
+  return fmt::format("Wrote {} to {} in {:.1f} s{}\nContact sheet: {}", counted(written, "image"), folder,
+                     seconds, skipped > 0 ? fmt::format("; {} were already there", skipped) : "",
                      (fs::path(folder) / dataset::kContactSheetFile).string());
 }
 

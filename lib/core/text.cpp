@@ -31,6 +31,10 @@ std::string plain_forms(const std::string& text) {
 
 std::string lower_case(const std::string& text) { return take(g_utf8_strdown(text.c_str(), -1)); }
 
+std::string counted(std::size_t count, const char* noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string natural_order(const std::string& text) {
   const std::string lower = lower_case(text);
   std::string key;

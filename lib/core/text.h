@@ -19,6 +19,9 @@ std::string plain_forms(const std::string& text);
 
 std::string lower_case(const std::string& text);
 
+// "1 finger", "2 fingers".
+std::string counted(std::size_t count, const char* noun);
+
 // Sorting by this puts "2" before "10", whatever the letter case.
 std::string natural_order(const std::string& text);
 

@@ -243,8 +243,9 @@ std::string Catalogue::summary() const {
   std::vector<std::string> reasons;
   reasons.reserve(skipped.size());
   for (const auto& [reason, count] : skipped) reasons.push_back(fmt::format("{} {}", count, reason));
-  return fmt::format("layout {}, {} fingers, {} images{}{}", layout, fingers, entries.size(),
-                     reasons.empty() ? "" : "; skipped ", fmt::join(reasons, "; "));
+  return fmt::format("layout {}, {}, {}{}{}", layout, counted(fingers, "finger"),
+                     counted(entries.size(), "image"), reasons.empty() ? "" : "; skipped ",
+                     fmt::join(reasons, "; "));
 }
 
 }  // namespace vein::dataset

@@ -34,7 +34,6 @@ fs::path checked_root(const WriterSettings& settings, const Manifest& manifest) 
                 "what is left of a set that was deleted, delete the rest",
                 root.string(), *taken, kManifestFile);
   }
-
   return root;
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/random.h"
+#include "core/text.h"
 #include "core/thin.h"
 
 namespace vein::evaluate {
@@ -52,9 +53,9 @@ Protocol plan(std::vector<int> finger_of, int most_pairs, int rounds) {
   }
   if (fingers.size() < 2 || std::cmp_equal(fingers.size(), images)) {
     throw Error(Error::Kind::input,
-                "there is no usable pair among {} images of {} fingers: an evaluation needs two fingers, and "
+                "there is no usable pair among {} of {}: an evaluation needs two fingers, and "
                 "two images of one of them",
-                images, fingers.size());
+                counted(images, "image"), counted(fingers.size(), "finger"));
   }
   Protocol protocol;
   const auto end_of_finger = [&](int image) { return fingers[finger_of[image]].second; };

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/histogram.h"
-
+#include "core/text.h"
 #include "flow/sampling.h"
 #include "flow/virtual_samples.h"
 
@@ -103,7 +103,7 @@ std::vector<std::string> Study::notes() const {
         "the variations were learnt on {} of these fingers, which flatters the virtual samples", seen));
   }
   if (const int single = describe()["fingers_with_one_image"]; single > 0)
-    notes.push_back(fmt::format("{} fingers have one image, and count only as impostors", single));
+    notes.push_back(fmt::format("{} with one image can count only as impostors", counted(single, "finger")));
   if (protocol.fingers() < 20) {
     notes.emplace_back(
         "with so few fingers the intervals tend to be too narrow, and a low FAR rests on few pairs of "

@@ -4,6 +4,7 @@
 
 #include "core/checksum.h"
 #include "core/error.h"
+#include "core/text.h"
 
 namespace vein::recognise {
 
@@ -111,9 +112,9 @@ std::optional<std::string> check_unseen(const Overlap& overlap, const std::strin
   }
   if (overlap.by_name_alone == 0) return std::nullopt;
   return fmt::format(
-      "{} was trained on other images under the names of {} fingers of {}; if those are the same "
+      "{} was trained on other images under the names of {} of {}; if those are the same "
       "fingers, the results flatter it",
-      model, overlap.by_name_alone, set);
+      model, counted(overlap.by_name_alone, "finger"), set);
 }
 
 }  // namespace vein::recognise

@@ -1,6 +1,7 @@
 // Pictures in GPU memory, for any library that takes DLPack.
 
 #include "bindings.h"
+#include "flow/virtual_samples.h"
 
 namespace vein::python {
 namespace {
@@ -47,9 +48,10 @@ nb::ndarray<std::uint8_t> downloaded(const DeviceArray& array) {
 }
 
 DeviceArray copied(const DeviceArray& array) {
-  const Grey pixels = on_host(array);
+  const nb::gil_scoped_release others;
   const OnDevice there(array.pixels->device());
-  return {std::make_shared<const Grey>(pixels.brought_here()), array.planes};
+  const Grey pixels = array.pixels->brought_here();
+  return {std::make_shared<const Grey>(flow::displaced(pixels, {})), array.planes};
 }
 
 std::pair<int, int> place_of(const DeviceArray& array) {
