@@ -1,6 +1,7 @@
 // Headers that nearly every source includes. Lint parses them once, which halves its time.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>

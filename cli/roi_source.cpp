@@ -4,7 +4,6 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/text.h"
-
 #include "progress.h"
 
 namespace vein::cli {

@@ -1,6 +1,7 @@
 // gst-launch-1.0 veinfilesrc location=captures ! veinroi ! veinsink location=rois
 
 #include <fmt/format.h>
+
 #include "core/error.h"
 #include "dataset/reader.h"
 #include "elements.h"

@@ -1,14 +1,14 @@
 #include "core/file.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <algorithm>
 #include "core/error.h"
 
 namespace vein {

@@ -1,10 +1,11 @@
 #include "core/sample.h"
 
 #include <fmt/format.h>
-
 #include <glib.h>
+
 #include <algorithm>
 #include <set>
+
 #include "core/checksum.h"
 
 namespace vein {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vector>
+
 #include "core/device.h"
 
 namespace vein::cuda {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tuple>
+
 #include "capture/normalisation_rules.h"
 #include "core/depth.h"
 #include "core/nv12.h"

@@ -5,7 +5,6 @@
 
 #include "core/property.h"
 #include "core/sample.h"
-
 #include "dataset/record.h"
 #include "dataset/tar.h"
 

@@ -1,8 +1,8 @@
 #include "dataset/image_file.h"
 
 #include <opencv2/imgcodecs.hpp>
-
 #include <optional>
+
 #include "core/depth.h"
 #include "core/error.h"
 #include "core/opencv.h"

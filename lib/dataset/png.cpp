@@ -4,9 +4,8 @@
 
 #include <stdexcept>
 
-#include "core/pixel_loop.h"
-
 #include "core/checksum.h"
+#include "core/pixel_loop.h"
 
 namespace vein::dataset {
 namespace {

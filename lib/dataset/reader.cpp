@@ -1,7 +1,6 @@
 #include "dataset/reader.h"
 
 #include "core/checksum.h"
-
 #include "core/error.h"
 #include "core/pixel_loop.h"
 #include "core/roi.h"

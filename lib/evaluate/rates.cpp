@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-
 #include <nlohmann/json.hpp>
 
 #include "core/parallel.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits>
+
 #include "flow/sift_flow.h"
 
 namespace vein::flow {

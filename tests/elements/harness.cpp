@@ -1,4 +1,5 @@
 #include "harness.h"
+
 #include "support/outlet.h"
 
 namespace vein::test {

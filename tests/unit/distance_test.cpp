@@ -1,4 +1,5 @@
 #include "evaluate/distance.h"
+
 #include "helpers.h"
 
 namespace vein::test::distance_suite {

@@ -1,7 +1,8 @@
+#include "render/training.h"
+
 #include <opencv2/imgproc.hpp>
 
 #include "evaluate/distance.h"
-#include "render/training.h"
 #include "scanner.h"
 
 namespace vein::test::training_suite {
