@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 from distributed import LocalCluster
 
@@ -239,7 +240,8 @@ def gpu_host_share(_scratch: Path) -> list[Result]:
 
 def cluster(scratch: Path) -> list[Result]:
     local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as dask:
+    # Dask leaves its workers' settings for malloc in our environment, where they would slow all later jobs.
+    with mock.patch.dict(os.environ), LocalCluster(n_workers=2, threads_per_worker=1, **local) as dask:
         spread = generate(scratch, f"--identities 600 --scheduler {dask.scheduler_address}").seconds
     apart = generate(
         scratch, *(f"--identities 300 --threads 1 --first-identity {n}" for n in (0, 300))

@@ -5,7 +5,7 @@
 #include "evaluate/trial_report.h"
 #include "examination.h"
 #include "interrupt.h"
-#include "network/threads.h"
+#include "network/heap.h"
 #include "pretrainers.h"
 #include "render/model.h"
 #include "report_files.h"

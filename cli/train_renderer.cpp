@@ -5,8 +5,8 @@
 #include "core/error.h"
 #include "interrupt.h"
 #include "network/checkpoint.h"
+#include "network/heap.h"
 #include "network/placement.h"
-#include "network/threads.h"
 #include "progress.h"
 #include "render/training.h"
 

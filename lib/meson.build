@@ -158,6 +158,7 @@ libvein_torch = shared_library(
     'audit/survey.cpp',
     'network/adam.cpp',
     'network/checkpoint.cpp',
+    'network/heap.cpp',
     'network/placement.cpp',
     'network/safetensors.cpp',
     'network/threads.cpp',

@@ -6,7 +6,9 @@ import os
 import shutil
 import socket
 import subprocess
+from pathlib import Path
 
+import dask.config
 import pytest
 from distributed import Client
 from support import BUILD, ROOT, generate, refusal, tree, wait_until
@@ -70,6 +72,21 @@ def test_a_worker_killed_in_mid_run_changes_no_byte(cluster, form, tmp_path):
     assert (
         "200 were already there" in generate(tmp_path / "spread", *job, "--scheduler", cluster.address).stdout
     )
+
+
+def test_a_worker_keeps_its_tensors_under_the_malloc_setting_of_dasks_nanny(tmp_path):
+    with Cluster(tmp_path) as own:
+        given = dask.config.get("distributed.nanny.pre-spawn-environ")
+        worker = own.add_worker(environment={name: str(value) for name, value in given.items()})
+
+        def faults_after(first):
+            job = ["--identities", 2, "--samples", 50, "--first-identity", first]
+            generate(tmp_path / "out", *job, "--scheduler", own.address)
+            return int(Path(f"/proc/{worker.pid}/stat").read_text().split()[9])
+
+        warm = faults_after(0)
+        # The network alone touches over 1,000 pages for each of the worker's 50 frames.
+        assert faults_after(2) - warm < 50 * 500
 
 
 def test_a_worker_with_another_model_is_refused(cluster, tmp_path):

@@ -2,7 +2,6 @@
 
 #include <ATen/Parallel.h>
 #include <dlfcn.h>
-#include <malloc.h>
 #include <omp.h>
 
 namespace vein {
@@ -25,17 +24,6 @@ LocalThreads::LocalThreads(int count)
 LocalThreads::~LocalThreads() {
   omp_set_num_threads(openmp_before_);
   set_mkl_threads(mkl_before_);
-}
-
-void keep_freed_tensors() {
-  ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  ::mallopt(M_TRIM_THRESHOLD, 1 << 30);
-  ::mallopt(M_TOP_PAD, 64 << 20);
-}
-
-void keep_small_tensors() {
-  void* volatile const block = ::operator new(16 << 20);
-  ::operator delete(block);
 }
 
 }  // namespace vein

@@ -6,6 +6,7 @@
 #include <c10/core/InferenceMode.h>
 #include <c10/core/StreamGuard.h>
 
+#include "network/heap.h"
 #include "network/placement.h"
 #include "network/threads.h"
 #include "render/generator.h"

@@ -4,6 +4,7 @@
 #include "app/recipe.h"
 #include "bindings.h"
 #include "core/json_file.h"
+#include "network/heap.h"
 
 namespace vein::python {
 namespace {
@@ -39,6 +40,8 @@ Settings recipe(bool paper, const std::string& model, const std::string& framing
 }
 
 std::int64_t generate(const Settings& settings, int threads) {
+  // Dask starts its workers with MALLOC_TRIM_THRESHOLD_=65536.
+  keep_freed_tensors(64);
   const std::unique_ptr<app::Pipeline> pipeline =
       app::generating_pipeline("veinsink", assignments_of(settings), threads);
   pipeline->run([] { return check_signals(), true; });
