@@ -6,6 +6,7 @@
 #include "core/property.h"
 #include "core/resample.h"
 #include "core/roi.h"
+#include "core/stamps.h"
 #include "helpers.h"
 #include "properties.h"
 
@@ -77,6 +78,30 @@ RC_GTEST_PROP(Resample, AgreesWithOpenCvAtAnySize, (std::uint64_t seed)) {
                  {size.width, size.height}, cv::INTER_LINEAR, cv::BORDER_REPLICATE);
   // OpenCV may round its positions to 1/32 of a pixel, and this picture is all edges.
   RC_ASSERT(largest_difference(resample(picture, Warp(affine), size), expected) <= 7);
+}
+
+RC_GTEST_PROP(Stamps, TilesGiveEachPixelItsStampsInOrder, (std::uint64_t seed)) {
+  struct Fold {
+    PlaneView plane;
+    float number;
+    float operator()(int x, int y) const { return 0.5F * plane(x, y) + number; }
+  };
+  Random random(seed);
+  const Size size{random.integer(1, 100), random.integer(1, 30)};
+  Plane plane(size, 0);
+  std::vector<Stamp<Fold>> stamps(random.integer(0, 12));
+  for (Stamp<Fold>& one : stamps) {
+    const int left = random.integer(0, size.width);
+    const int top = random.integer(0, size.height);
+    one = {{left, top, random.integer(left, size.width), random.integer(top, size.height)},
+           {plane.view(), random.between(1, 2)}};
+  }
+  stamp(plane.view(), stamps);
+  const Plane expected(plane.read());
+  fill(plane.view(), plane.view().all(), Constant{0.0F});
+  const std::vector<int> index = Stamps<Fold>::index_of(stamps, size);
+  for_each_pixel(plane.view().all(), Stamps<Fold>{plane.view(), stamps.data(), index.data()});
+  RC_ASSERT(std::ranges::equal(plane.elements(), expected.elements()));
 }
 
 TEST(Resample, CuttingAlongPixelEdgesCopiesThePixels) {
