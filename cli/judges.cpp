@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/shipped.h"
+#include "core/text.h"
 #include "evaluate/comparison.h"
 #include "recognise/recogniser.h"
 
@@ -86,8 +87,8 @@ TestSet read_test_set(const RoiSource& source, const dataset::Reader& set, Size 
         }
       });
   if (left_out > 0) {
-    test.notes.push_back(fmt::format(
-        "{} images are damaged or show no finger, and leaving them out flatters the rates", left_out));
+    test.notes.push_back(fmt::format("leaving out {} with damage or no finger flatters the rates",
+                                     counted(left_out, "image")));
   }
   return test;
 }

@@ -131,6 +131,18 @@ for (image, masks), expected in zip(held, made("cpu", **mixed), strict=True):
 
 
 @needs_build
+def test_masks_drawn_on_several_threads_stay_with_their_samples_from_one_gathering_to_the_next():
+    code = """
+import numpy as np, gstvein
+job = dict(identities=100, samples=3, frame_size=(48, 24), roi=False, model="none", masks=True, threads=4)
+for got, expected in zip(gstvein.VeinStream(**job, device="cuda"), gstvein.VeinStream(**job), strict=True):
+    assert (got["identity"], got["index"]) == (expected["identity"], expected["index"])
+    assert np.array_equal(np.from_dlpack(got["masks"], device="cpu"), expected["masks"])
+"""
+    succeed(sys.executable, "-c", code, env=DOUBLE)
+
+
+@needs_build
 def test_frames_on_a_gpu_reach_stock_elements_that_know_none(tmp_path):
     line = (
         "veintopologysrc identities=1 samples=1 device={} ! raganrender "

@@ -50,7 +50,6 @@ def tensors(device: str) -> None:
 
 
 def other_libraries(device: str) -> None:
-    """Those that this machine has."""
     os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
     [expected] = VeinStream(identities=1, samples=1, roi=False, model="none")
     for name in ["cupy", "jax.numpy"]:
@@ -58,6 +57,8 @@ def other_libraries(device: str) -> None:
             [sample] = VeinStream(identities=1, samples=1, roi=False, model="none", device=device)
             taken = importlib.import_module(name).from_dlpack(sample["image"])
             require(abs(np.array(taken.tolist()) - expected["image"]).max() <= 1, f"{name} takes a frame")
+        else:
+            print(f"not tried: {name} is not installed")
 
 
 def commands(device: str, folder: Path) -> None:

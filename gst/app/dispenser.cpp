@@ -8,22 +8,26 @@ namespace vein::app {
 namespace {
 
 constexpr std::size_t kGathered = 256;
+// Fewer masks than this are not worth starting a thread for.
+constexpr int kMasksForAThread = 16;
 
-Portion portion_of(Cursor::Item item, bool masks) {
-  Device* const device = item.arrival.device();
-  const OnDevice scope(device);
+// On a GPU it lets go of the buffer, which may come from a stock element's small pool.
+Portion portion_of(Cursor::Item item) {
+  const OnDevice scope(item.arrival.device());
   Portion one{std::move(item.sample)};
-  if (device != nullptr) {
+  if (current_device() != nullptr) {
     one.on_device = item.arrival.frame().picture;
   } else {
     one.on_host = item.arrival.pixels();
   }
-  const auto [width, height] = item.arrival.size();
-  if (masks) {
-    one.masks = one.sample.labels ? stacked_masks(one.sample.labels->maps())
-                                  : make_image({width, 3 * height}, Constant<std::uint8_t>{0});
-  }
   return one;
+}
+
+void add_masks(Portion& one) {
+  const OnDevice scope(one.on_device.device());
+  const auto [width, height] = current_device() != nullptr ? one.on_device.size() : one.on_host.view.size();
+  one.masks = one.sample.labels ? stacked_masks(one.sample.labels->maps())
+                                : make_image({width, 3 * height}, Constant<std::uint8_t>{0});
 }
 
 }  // namespace
@@ -44,14 +48,16 @@ std::optional<Portion> Dispenser::next(const Attendant& attendant) {
 
 // A GPU's work is launched when its first result is taken, so a plan's samples are gathered before that.
 void Dispenser::read_ahead(const Attendant& attendant) {
-  std::vector<Cursor::Item> items;
+  std::deque<Portion> portions;  // none is handed out if this throws
   while (std::optional<Cursor::Item> item = cursor_.next(attendant)) {
-    items.push_back(std::move(*item));
-    if (items.back().arrival.device() == nullptr || !planned_ || items.size() == kGathered) break;
+    const Portion& one = portions.emplace_back(portion_of(std::move(*item)));
+    if (one.on_device.device() == nullptr || !planned_ || portions.size() == kGathered) break;
   }
-  std::deque<Portion> portions(items.size());
-  parallel_for(items.size(), std::min(threads_, static_cast<int>(items.size() / 16)),
-               [&](std::size_t i) { portions[i] = portion_of(std::move(items[i]), masks_); });
+  if (masks_) {
+    parallel_for(portions.size(),
+                 std::clamp(static_cast<int>(portions.size()) / kMasksForAThread, 1, threads_),
+                 [&](std::size_t i) { add_masks(portions[i]); });
+  }
   ready_ = std::move(portions);
 }
 

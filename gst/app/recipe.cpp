@@ -54,9 +54,10 @@ void Tally::check_finished() const {
 
 std::string describe_result(const std::string& folder, std::int64_t written, std::int64_t skipped,
                             double seconds) {
-  return fmt::format("Wrote {} to {} in {:.1f} s{}\nContact sheet: {}", counted(written, "image"), folder,
-                     seconds, skipped > 0 ? fmt::format("; {} were already there", skipped) : "",
-                     (fs::path(folder) / dataset::kContactSheetFile).string());
+  return fmt::format(
+      "Wrote {} to {} in {:.1f} s{}\nContact sheet: {}", counted(written, "image"), folder, seconds,
+      skipped > 0 ? fmt::format("; {} {} already there", skipped, skipped == 1 ? "was" : "were") : "",
+      (fs::path(folder) / dataset::kContactSheetFile).string());
 }
 
 Properties sides_of(Size& size) {

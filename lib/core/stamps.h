@@ -1,4 +1,5 @@
-// Many small rules, each over its own area of one plane, in order.
+// Many small rules, each over its own area of one plane, in order. Of that plane, a rule may read only the
+// pixel that it is asked for.
 #pragma once
 
 #include <numeric>
@@ -17,23 +18,24 @@ struct Stamp {
 // For a GPU: each pixel goes through the stamps that touch its tile.
 template <class Rule>
 struct Stamps {
-  static constexpr int kWidth = 32;
-  static constexpr int kHeight = 8;
+  static constexpr int kTileWidth = 32;
+  static constexpr int kTileHeight = 8;
 
   View<float> out;
   const Stamp<Rule>* list;
-  // For each tile, and for the end, a place in this same array. From there on are its stamps' numbers.
+  // The numbers of tile t's stamps lie in this same array, from the place index[t] up to index[t + 1].
   const int* index;
 
   VEIN_HOST_DEVICE static int tile_of(int x, int y, int width) {
-    return y / kHeight * ((width + kWidth - 1) / kWidth) + x / kWidth;
+    return y / kTileHeight * ((width + kTileWidth - 1) / kTileWidth) + x / kTileWidth;
   }
 
   static std::vector<int> index_of(const std::vector<Stamp<Rule>>& stamps, Size size) {
     const auto for_tiles = [width = size.width](Rect area, const auto& use) {
       if (area.right <= area.left || area.bottom <= area.top) return;
-      for (int y = area.top / kHeight * kHeight; y < area.bottom; y += kHeight) {
-        for (int x = area.left / kWidth * kWidth; x < area.right; x += kWidth) use(tile_of(x, y, width));
+      for (int y = area.top / kTileHeight * kTileHeight; y < area.bottom; y += kTileHeight) {
+        for (int x = area.left / kTileWidth * kTileWidth; x < area.right; x += kTileWidth)
+          use(tile_of(x, y, width));
       }
     };
     std::vector<int> index(tile_of(size.width - 1, size.height - 1, size.width) + 2);

@@ -4,11 +4,12 @@
 
 namespace vein {
 
-// Makes the whole process keep up to this many MiB, whatever it had chosen. It is not for elements.
+// Makes each of malloc's arenas keep up to this many MiB, and at least 64, whatever the process had chosen.
+// So it is for programs and Dask workers, not for elements.
 void keep_freed_tensors(int mib = 1024);
 
-// Enough for one frame's layers. It changes no setting: glibc keeps twice the largest block that a process
-// has freed, unless the process has chosen otherwise.
+// Enough for one frame's layers. glibc keeps twice the largest block that a process has freed, and this frees
+// one of 16 MiB. That lasts for the whole process, as after any large array, and yields to its own settings.
 void keep_small_tensors();
 
 }  // namespace vein

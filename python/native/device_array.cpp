@@ -51,6 +51,7 @@ DeviceArray copied(const DeviceArray& array) {
   const nb::gil_scoped_release others;
   const OnDevice there(array.pixels->device());
   const Grey pixels = array.pixels->brought_here();
+  // Moving by nothing copies, with a kernel that is there already.
   return {std::make_shared<const Grey>(flow::displaced(pixels, {})), array.planes};
 }
 

@@ -232,7 +232,7 @@ TEST_F(Gpu, StockCudaElementsGetThePixelsAndMoveTheLabels) {
   for (const char* trip : {" ! cudadownload", " ! cudadownload ! cudaupload ! veindownload"}) {
     SCOPED_TRACE(trip);
     const std::vector<Output> got =
-        Launch(source("device=cuda") + image + trip + " ! veinupload" + kOut).collect();
+        Launch(fmt::format("{}{}{} ! veinupload{}", source("device=cuda"), image, trip, kOut)).collect();
     ASSERT_TRUE(same_pictures(got, whole));
     expect_same_labels(whole.back().frame.sample, got.back().frame.sample);
   }
