@@ -19,6 +19,8 @@ class Dispenser {
  public:
   Dispenser(const Feed& feed, stream::Lane lane, std::int64_t epoch, int threads, bool masks);
 
+  // Whether `next` has a sample without waiting.
+  bool ready() const { return !ready_.empty(); }
   // Empty at the end.
   std::optional<Portion> next(const Attendant& attendant);
 

@@ -15,6 +15,10 @@ namespace vein {
 
 class Device;
 
+// The pixels that one block of a GPU's threads covers.
+constexpr int kTileWidth = 32;
+constexpr int kTileHeight = 8;
+
 struct DeviceBlock {
   Device& device;
   std::byte* data;

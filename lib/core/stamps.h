@@ -18,9 +18,6 @@ struct Stamp {
 // For a GPU: each pixel goes through the stamps that touch its tile.
 template <class Rule>
 struct Stamps {
-  static constexpr int kTileWidth = 32;
-  static constexpr int kTileHeight = 8;
-
   View<float> out;
   const Stamp<Rule>* list;
   // The numbers of tile t's stamps lie in this same array, from the place index[t] up to index[t + 1].

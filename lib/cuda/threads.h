@@ -1,7 +1,7 @@
 // What each thread of a kernel does. The tests run the same on the host.
 #pragma once
 
-#include "core/geometry.h"
+#include "core/device.h"
 
 namespace vein::cuda {
 
@@ -12,9 +12,7 @@ struct Job {
 };
 
 // A block has this many threads, in one row, and covers a tile of pixels.
-constexpr int kThreads = 256;
-constexpr int kTileWidth = 32;
-constexpr int kTileHeight = kThreads / kTileWidth;
+constexpr int kThreads = kTileWidth * kTileHeight;
 
 // Such a rule has one block, whose threads wait for each other after each step.
 template <class Rule>

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace vein::evaluate {
 namespace {
@@ -91,8 +92,7 @@ Split few_shots(const Reader& set, std::vector<int> counts) {
   }
   Split split{.test = shots_between(set, most, set.size()), .by_image = true};
   for (const int count : std::set(counts.begin(), counts.end())) {
-    split.training.emplace_back(fmt::format("{} real shot{}", count, count == 1 ? "" : "s"),
-                                shots_between(set, 0, count));
+    split.training.emplace_back(counted(count, "real shot"), shots_between(set, 0, count));
   }
   return split;
 }

@@ -85,7 +85,8 @@ class Reading {
 
   std::optional<nb::dict> next() {
     std::optional<app::Portion> portion = [this] {
-      const nb::gil_scoped_release others;
+      std::optional<nb::gil_scoped_release> others;
+      if (!dispenser_.value().ready()) others.emplace();
       return dispenser_.value().next({check_signals, warn});
     }();
     if (!portion) return std::nullopt;
