@@ -94,9 +94,15 @@ void AppSinkReader::follow(sampling::FrameSequence sequence) {
   }
 }
 
+bool AppSinkReader::start() {
+  // An appsink waits for frames to be pulled while it holds the lock that its change to PLAYING needs. So it
+  // makes that change before any frame can come.
+  gst_element_set_state(pipeline_.last(), GST_STATE_PLAYING);
+  return gst_element_set_state(pipeline_.gst(), GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE;
+}
+
 std::optional<gst::InputFrame> AppSinkReader::pull(const WaitCallbacks& callbacks) {
-  const bool refused = !std::exchange(playing_, true) &&
-                       gst_element_set_state(pipeline_.gst(), GST_STATE_PLAYING) == GST_STATE_CHANGE_FAILURE;
+  const bool refused = !std::exchange(playing_, true) && !start();
   const auto read_bus = [&] {
     const Ref<GstBus> bus(gst_element_get_bus(pipeline_.gst()));
     while (gst_bus_have_pending(bus.get()) != FALSE) pipeline_.attend(0, callbacks.remarks);

@@ -42,6 +42,7 @@ class AppSinkReader {
 
  private:
   void keep_input(std::size_t input);
+  bool start();
 
   Pipeline pipeline_;
   gst::Ref<GstPad> sink_pad_;

@@ -32,7 +32,8 @@ class Reader:
     def __init__(self, start: Callable[[], _native.SampleReader], patience: float | None) -> None:
         self._start = start
         self._patience = patience
-        self._lock = threading.Lock()  # guards the thread and its queue
+        # Guards the thread and its queue. The garbage collector may call `stop` on a thread that holds it.
+        self._lock = threading.RLock()
         self._thread: threading.Thread | None = None
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._ahead: _Job | None = None
@@ -72,6 +73,8 @@ class Reader:
         return job
 
     def _serve(self, jobs: queue.SimpleQueue[_Job | None]) -> None:
+        _forget_ended_threads()
+        _threads.add(threading.get_native_id())
         pipelines: _native.SampleReader | None = None
 
         def close() -> None:
@@ -90,7 +93,6 @@ class Reader:
                 result.set_exception(error)
             del job, result
         close()
-        _note_ending()
 
     def _wait(self, jobs: queue.SimpleQueue[_Job | None], close: Callable[[], None]) -> _Job | None:
         try:
@@ -100,24 +102,17 @@ class Reader:
                 if not jobs.empty():
                     return jobs.get()
                 close()
-                _note_ending()
                 self._thread = None
                 return None
 
 
 _readers: weakref.WeakSet[Reader] = weakref.WeakSet()
-# The system's ids of threads that have left Python, or are about to.
-_ending: set[int] = set()
+# The system's ids of the readers' threads.
+_threads: set[int] = set()
 
 
-def _still_ending() -> bool:
-    _ending.difference_update([one for one in list(_ending) if not Path(f"/proc/self/task/{one}").exists()])
-    return bool(_ending)
-
-
-def _note_ending() -> None:
-    _still_ending()
-    _ending.add(threading.get_native_id())
+def _forget_ended_threads() -> None:
+    _threads.difference_update([one for one in list(_threads) if not Path(f"/proc/self/task/{one}").exists()])
 
 
 def _stop_all() -> None:
@@ -125,8 +120,9 @@ def _stop_all() -> None:
         one.stop()
     # `join` returns before a thread's native destructors have run, and MKL's holds its allocator's lock.
     deadline = time.monotonic() + 5  # An id may have passed to another thread.
-    while _still_ending() and time.monotonic() < deadline:
+    while _threads and time.monotonic() < deadline:
         time.sleep(0.001)
+        _forget_ended_threads()
 
 
 # A thread of a running pipeline may hold a lock that the child would then never get.

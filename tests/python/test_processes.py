@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import json
+import os
 import re
 import signal
 import subprocess
@@ -49,6 +50,19 @@ for _ in range(30):
     os.waitpid(child, 0)
 assert left == [False] * 30, left
 """)
+
+
+def test_the_sink_plays_before_a_frame_can_reach_it():
+    """Otherwise a short stream can end first, and wait for the very thread that starts the sink."""
+    code = "import gstvein; list(gstvein.VeinStream(identities=1, samples=1))"
+    log = succeed(sys.executable, "-c", code, env=os.environ | {"GST_DEBUG": "GST_STATES:4"}).stderr
+    sink, at_each_start = None, []
+    for element, change in re.findall(r"<(\S+)>\S* notifying about state-changed (\w+ to \w+)", log):
+        if "appsink" in element:
+            sink = change
+        elif "veintopologysrc" in element and change == "READY to PAUSED":
+            at_each_start.append(sink)
+    assert set(at_each_start) == {"PAUSED to PLAYING"}
 
 
 def test_leaving_a_loop_or_raising_in_it_leaves_no_thread_or_process():
