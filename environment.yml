@@ -1,15 +1,15 @@
+# `./run` installs the first part, and each later one when a command needs it.
 name: gst-vein
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  # Build
+  # Part 1: the elements and `vein`
   - cxx-compiler
   - meson
   - ninja
   - pkg-config
   - ccache
-  # Libraries
   - gstreamer=1.28
   - gst-plugins-base=1.28
   - gst-plugins-good=1.28
@@ -28,30 +28,30 @@ dependencies:
   - expat
   - libgl-devel
   - libegl-devel
-  # The Python package
   - python=3.12
   - nanobind
+  # Part 2: the Python package, and what the manual's programs import
   - numpy
   - pytorch=2.10=cpu_mkl*
   - distributed
-  # Tests, benchmarks and lint
-  - gtest
-  - rapidcheck
-  - pytest
-  - pytest-xdist
   - pip
   - py-opencv=4.13
   - torchdata
   - torchvision
   - pytorch-lightning
   - accelerate
-  - scipy
-  - pydantic
-  - pyyaml
   - safetensors
   - webdataset
   - pillow
   - onnxruntime=*=*cpu*
+  # Part 3: tests, benchmarks and lint
+  - gtest
+  - rapidcheck
+  - pytest
+  - pytest-xdist
+  - scipy
+  - pydantic
+  - pyyaml
   - clang-tools=22
   - clang=22
   - ruff

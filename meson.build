@@ -77,6 +77,9 @@ if nvcc.found()
   cuda_headers = declare_dependency(compile_args: '-isystem' + toolkit / 'targets/x86_64-linux/include')
 endif
 
+# The elements, and `vein` without its commands that train, evaluate, audit or export.
+generator_parts = []
+
 subdir('lib')
 subdir('gst')
 subdir('cli')
@@ -84,6 +87,7 @@ if python.found()
   subdir('python')
 endif
 subdir('models')
+alias_target('generator', generator_parts)
 subdir('tools')
 subdir('tests')
 subdir('benchmarks')

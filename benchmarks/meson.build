@@ -5,10 +5,10 @@ foreach name, needs : {
   'likeness': [vein],
   'live': [support],
   'perturb_element': [support, dependency('gstreamer-app-1.0', include_type: 'system')],
-  'realism': [reference, vein_torch, opencv],
-  'search': [vein_torch],
+  'realism': [reference, vein_tools, opencv],
+  'search': [vein_tools],
   'sift_flow': [reference],
-  'stages': [vein_torch, torch],
+  'stages': [vein_tools, torch],
 }
   programs += executable(name, name + '.cpp', dependencies: needs, build_by_default: false)
 endforeach

@@ -3,8 +3,8 @@
 #include "base/shipped.h"
 #include "base/text.h"
 #include "commands.h"
-#include "experiment/report_files.h"
 #include "network/threads.h"
+#include "report/files.h"
 #include "set_options.h"
 
 namespace vein::cli {
@@ -21,7 +21,7 @@ struct AuditRequest {
   std::string trained_on;
   std::string matcher = kShipped;
   std::string brisque;
-  experiment::ReportFiles output{kAuditFormat};
+  ReportFiles output{kAuditFormat};
 
   Properties properties() {
     return {
@@ -56,7 +56,7 @@ void run(AuditRequest& request) {
   report["model"] = as_text(request.matcher);
   report.update(audit.results());
   const std::vector<audit::Section> sections = audit::sections_of(report);
-  experiment::Report all{report, audit::text_of(sections), {}, audit.is_personal()};
+  Report all{report, audit::text_of(sections), {}, audit.is_personal()};
   if (const std::string& folder = request.output.folder; folder.empty()) {
     all.tables += "\nFor a page with pictures and plots, pass -o DIR.\n";
   } else {

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/monitor.h"
 #include "base/text.h"
+#include "completion.h"
 #include "interrupt.h"
 #include "wording.h"
 
@@ -53,18 +54,50 @@ Vocabulary& vocabulary() {
   return running;
 }
 
+std::vector<const CLI::App*> subcommands_of(const CLI::App& command) {
+  return command.get_subcommands([](const CLI::App* one) { return !one->get_name().empty(); });
+}
+
+// Its own, and those of its groups.
+std::vector<const CLI::Option*> options_of(const CLI::App& command) {
+  std::vector<const CLI::Option*> options;
+  for (const CLI::App* group :
+       command.get_subcommands([](const CLI::App* one) { return one->get_name().empty(); }))
+    std::ranges::copy(group->get_options(), std::back_inserter(options));
+  std::ranges::copy(command.get_options(), std::back_inserter(options));
+  return options;
+}
+
 Vocabulary vocabulary_of(const CLI::App& command) {
   Vocabulary words;
-  std::vector<const CLI::App*> groups =
-      command.get_subcommands([](const CLI::App* one) { return one->get_name().empty(); });
-  groups.push_back(&command);
-  for (const CLI::App* group : groups) {
-    for (const CLI::Option* option : group->get_options()) {
-      std::ranges::copy(option->get_lnames(), std::back_inserter(words.options));
-      if (option->check_lname("set")) words.assignments = option->results();
-    }
+  for (const CLI::Option* option : options_of(command)) {
+    std::ranges::copy(option->get_lnames(), std::back_inserter(words.options));
+    if (option->check_lname("set")) words.assignments = option->results();
   }
   return words;
+}
+
+// CLI11 keeps the values of a choice only as text, as in "TEXT:{folder,webdataset}".
+std::vector<std::string> choices_of(const CLI::Option& option) {
+  const std::string type = option.get_type_name();
+  const std::size_t open = type.find('{');
+  if (open == std::string::npos) return {};
+  return CLI::detail::split(type.substr(open + 1, type.find('}') - open - 1), ',');
+}
+
+std::vector<Completions> completions_of(const CLI::App& command) {
+  std::vector<Completions> all{{full_name(command)}};
+  for (const CLI::Option* option : options_of(command)) {
+    for (const std::string& name : option->get_lnames())
+      all.front().options["--" + name] = choices_of(*option);
+    if (!option->nonpositional())
+      std::ranges::copy(choices_of(*option), std::back_inserter(all.front().words));
+  }
+  for (const CLI::App* one : subcommands_of(command)) {
+    all.front().words.push_back(one->get_name());
+    std::ranges::move(completions_of(*one), std::back_inserter(all));
+  }
+  return all;
 }
 
 // Empty unless the line has a command or an option that does not exist.
@@ -77,9 +110,7 @@ std::string describe_unknown_word(const CLI::App& command) {
   if (is_option) {
     for (const std::string& option : vocabulary_of(command).options) names.push_back("--" + option);
   } else {
-    for (const CLI::App* one :
-         command.get_subcommands([](const CLI::App* any) { return !any->get_name().empty(); }))
-      names.push_back(one->get_name());
+    for (const CLI::App* one : subcommands_of(command)) names.push_back(one->get_name());
   }
   if (names.empty()) return "";
   return fmt::format("{:?} is not {} of `{}`. {}", word, is_option ? "an option" : "a command",
@@ -130,6 +161,8 @@ void Command::needs(const Command& group, const char* option) const {
   for (CLI::Option* one : group.app_->get_options()) one->needs(app_->get_option(option));
 }
 
+bool Command::takes(const std::string& name) const { return app_->get_subcommand_no_throw(name) != nullptr; }
+
 void Command::on_run(std::function<void()> run) const { app_->callback(std::move(run)); }
 
 int run_program(int argc, char** argv, const std::function<void(const Command&)>& add) {
@@ -138,6 +171,10 @@ int run_program(int argc, char** argv, const std::function<void(const Command&)>
   app.add_flag_callback(
          "--plugin-path", [] { throw CLI::CallForVersion(vein::app::plugin_folder(), 0); },
          "Print the folder of the plugins, for GST_PLUGIN_PATH")
+      ->trigger_on_parse();
+  app.add_flag_callback(
+         "--completion", [&app] { throw CLI::CallForVersion(completion_script(completions_of(app)), 0); },
+         "Print the script that completes commands and options in bash and zsh")
       ->trigger_on_parse();
   add(Command(&app));
   app.footer("Example: vein generate out --identities 100 --samples 10");

@@ -38,6 +38,9 @@ class Command {
   // The options of `group` may be given only with `option`.
   void needs(const Command& group, const char* option) const;
 
+  // Whether it has this subcommand.
+  bool takes(const std::string& name) const;
+
   void on_run(std::function<void()> run) const;
 
  private:

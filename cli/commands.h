@@ -17,4 +17,7 @@ void add_gallery(const Command& parent);
 void add_export(const Command& parent);
 void add_audit(const Command& parent);
 
+// Those that train, evaluate, audit or export. They are in a module of their own.
+extern "C" void add_tool_commands(const Command& program);
+
 }  // namespace vein::cli

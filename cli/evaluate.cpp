@@ -1,7 +1,7 @@
 #include "commands.h"
 #include "evaluate/matchers.h"
-#include "experiment/report_files.h"
 #include "experiment/set_evaluation.h"
+#include "report/files.h"
 #include "set_options.h"
 
 namespace vein::cli {
@@ -12,7 +12,7 @@ struct EvaluationRequest {
   std::vector<std::string> matchers;
   std::string scores;
   experiment::EvaluationSettings settings;
-  experiment::ReportFiles output{experiment::kEvaluationFormat};
+  ReportFiles output{experiment::kEvaluationFormat};
 };
 
 void run(EvaluationRequest& request) {
@@ -27,8 +27,7 @@ void run(EvaluationRequest& request) {
     matchers.insert(matchers.begin(), {.scorer = {"given"}, .score_file = request.scores});
   request.output.check();
   request.settings.score_files = !request.output.folder.empty();
-  const experiment::Report report =
-      experiment::evaluate_set(request.source.open(), matchers, request.settings);
+  const Report report = experiment::evaluate_set(request.source.open(), matchers, request.settings);
   if (!request.output.folder.empty()) experiment::remove_earlier_scores(request.output.folder);
   fmt::print("{}", request.output.write(report));
 }

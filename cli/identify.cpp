@@ -1,9 +1,9 @@
 #include "base/text.h"
 #include "commands.h"
 #include "dataset/manifest.h"
-#include "experiment/report_files.h"
 #include "match/identification.h"
 #include "progress.h"
+#include "report/files.h"
 
 namespace vein::cli {
 namespace {
@@ -14,7 +14,7 @@ struct IdentifyRequest {
   capture::Input input = capture::Input::automatic;
   std::string claim;
   int threads = 0;
-  experiment::ReportFiles output{match::kIdentificationFormat};
+  ReportFiles output{match::kIdentificationFormat};
 
   Properties properties() {
     const Properties own{{"input",

@@ -1,23 +1,31 @@
+#include <dlfcn.h>
+
 #include <cstdio>
 
+#include "base/error.h"
 #include "commands.h"
+
+namespace vein::cli {
+namespace {
+
+// They take longer to build, and with LibTorch to load, than all the rest.
+void load_tool_commands(const Command& program) {
+  void* const module = ::dlopen("libvein-commands.so", RTLD_NOW);
+  void* const entry = module != nullptr ? ::dlsym(module, "add_tool_commands") : nullptr;
+  if (entry == nullptr) throw Error(Error::Kind::read, "cannot load {}", ::dlerror());
+  reinterpret_cast<decltype(&add_tool_commands)>(entry)(program);
+}
+
+}  // namespace
+}  // namespace vein::cli
 
 int main(int argc, char** argv) try {
   using namespace vein::cli;
-  return run_program(argc, argv, [](const Command& program) {
+  return run_program(argc, argv, [=](const Command& program) {
     add_generate(program);
-    const Command train =
-        program.subcommand("train", "Learn a model", "recogniser captures -o recogniser.safetensors");
-    add_train_renderer(train);
-    add_train_finder(train);
-    add_train_variations(train);
-    add_train_recogniser(train);
-    add_evaluate(program);
-    add_protocol(program);
-    add_audit(program);
     add_identify(program);
     add_gallery(program);
-    add_export(program);
+    if (argc < 2 || !program.takes(argv[1])) load_tool_commands(program);
   });
 } catch (const std::exception& error) {
   std::fprintf(stderr, "vein: %s\n", error.what());

@@ -2,11 +2,11 @@
 
 #include "base/text.h"
 #include "commands.h"
-#include "experiment/report_files.h"
 #include "interrupt.h"
 #include "network/heap.h"
+#include "report/files.h"
 #include "set_options.h"
-#include "synthesis.h"
+#include "training_examples.h"
 
 namespace vein::cli {
 namespace {
@@ -16,7 +16,7 @@ using Kind = experiment::ProtocolKind;
 struct ProtocolRequest : experiment::ProtocolSettings {
   SetOptions source;
   Synthesis synthesis;
-  experiment::ReportFiles output{experiment::kProtocolFormat};
+  ReportFiles output{experiment::kProtocolFormat};
 };
 
 experiment::PretrainingArm generating(const ProtocolRequest& request, const experiment::SyntheticArm& arm,
@@ -44,11 +44,11 @@ void run(ProtocolRequest& request) {
                                  std::bind_front(generating, std::cref(request))});
   request.output.claim_folder(protocol.personal());
   catch_interrupts();
-  experiment::Report report = std::move(protocol).run(fs::path(request.output.folder) / "models");
+  Report report = std::move(protocol).run(fs::path(request.output.folder) / "models");
   report.data["settings"].update(settings_of(source.extraction.properties()));
   if (request.from.empty()) {
     for (const auto& [element, property, value] :
-         request.synthesis.for_training(request.pretraining.depth).assignments("veinroi")) {
+         for_training(request.synthesis, request.pretraining.depth).assignments("veinroi")) {
       report.data["generator"][fmt::format("{}.{}", element == "frame" ? "capsfilter" : element, property)] =
           as_text(value);
     }

@@ -1,7 +1,7 @@
 #include "commands.h"
 #include "finder/training.h"
 #include "network/heap.h"
-#include "progress.h"
+#include "training_progress.h"
 
 namespace vein::cli {
 namespace {

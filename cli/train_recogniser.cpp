@@ -4,10 +4,10 @@
 #include "network/checkpoint.h"
 #include "network/heap.h"
 #include "network/torch_device.h"
-#include "progress.h"
 #include "recognise/training.h"
 #include "set_options.h"
-#include "synthesis.h"
+#include "training_examples.h"
+#include "training_progress.h"
 
 namespace vein::cli {
 namespace {

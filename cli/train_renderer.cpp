@@ -6,9 +6,9 @@
 #include "network/checkpoint.h"
 #include "network/heap.h"
 #include "network/torch_device.h"
-#include "progress.h"
 #include "render/captures.h"
 #include "render/training.h"
+#include "training_progress.h"
 
 namespace vein::cli {
 namespace {

@@ -79,7 +79,7 @@ libapp = shared_library(
     'app/recipe.cpp',
     'app/app_sink_reader.cpp',
   ),
-  dependencies: [support, vein_torch, dependency('gstreamer-app-1.0', include_type: 'system')],
+  dependencies: [support, dependency('gstreamer-app-1.0', include_type: 'system')],
   override_options: ['optimization=1'],
   kwargs: installed_in['private'],
 )
@@ -89,5 +89,5 @@ if nvcc.found()
   gstreamer_cuda = declare_dependency(
     dependencies: [dependency('gstreamer-cuda-1.0', include_type: 'system'), cuda_headers],
   )
-  shared_module('gstvein-cuda', 'cuda/bridge.cpp', dependencies: [vein, gstreamer, gstreamer_cuda], kwargs: installed_in['private'])
+  generator_parts += shared_module('gstvein-cuda', 'cuda/bridge.cpp', dependencies: [vein, gstreamer, gstreamer_cuda], kwargs: installed_in['private'])
 endif

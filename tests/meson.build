@@ -26,10 +26,10 @@ parsers = declare_dependency(
     'parsers',
     'fuzz/parsers.cpp',
     override_options: ['optimization=1'],
-    dependencies: [vein_torch, xml],
+    dependencies: [vein_tools, xml],
     build_by_default: false,
   ),
-  dependencies: vein_torch,
+  dependencies: vein_tools,
 )
 # Only Clang can link it; tests/trials does that.
 executable('fuzzer', 'fuzz/fuzzer.cpp', dependencies: parsers, link_args: '-fsanitize=fuzzer', build_by_default: false)
@@ -124,7 +124,7 @@ if nvcc.found()
     'gpu_tests',
     'cuda/gpu_test.cpp',
     override_options: ['optimization=1'],
-    dependencies: [harness, vein_torch, torch, gstreamer_cuda],
+    dependencies: [harness, vein_tools, torch, gstreamer_cuda],
     build_by_default: false,
   )
 endif

@@ -3,8 +3,8 @@
 
 #include "base/json_file.h"
 #include "experiment/pretrainers.h"
-#include "experiment/report.h"
 #include "experiment/test_set_evaluator.h"
+#include "report/report.h"
 
 namespace vein::experiment {
 

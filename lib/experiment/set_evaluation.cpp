@@ -5,8 +5,8 @@
 #include "evaluate/open_set.h"
 #include "evaluate/report.h"
 #include "evaluate/score_file.h"
-#include "experiment/report_files.h"
 #include "experiment/test_set.h"
+#include "report/files.h"
 
 namespace vein::experiment {
 namespace {

@@ -4,8 +4,8 @@
 #include "base/json_file.h"
 #include "dataset/roi_reader.h"
 #include "experiment/named_matcher.h"
-#include "experiment/report.h"
 #include "flow/sampling.h"
+#include "report/report.h"
 
 namespace vein::experiment {
 

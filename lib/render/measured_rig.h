@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/property.h"
-#include "capture/lying_finger.h"
+#include "image/image.h"
 
 namespace vein::render {
 
@@ -27,8 +27,5 @@ struct MeasuredRig {
   // What makes a pipeline frame its fingers so.
   std::vector<Assignment> settings() const;
 };
-
-// From the captures of the most frequent size.
-MeasuredRig measure_rig(const std::vector<capture::LyingFinger>& all);
 
 }  // namespace vein::render

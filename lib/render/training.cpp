@@ -11,6 +11,7 @@
 #include "render/generator.h"
 #include "render/range_fit.h"
 #include "render/renderer.h"
+#include "render/rig_fit.h"
 
 namespace vein::render {
 namespace {

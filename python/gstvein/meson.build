@@ -2,7 +2,7 @@ python.extension_module(
   '_native',
   native_sources,
   override_options: ['optimization=1'],
-  dependencies: [app, nanobind],
+  dependencies: [app, vein_tools, nanobind],
   kwargs: installed_in['python'],
 )
 

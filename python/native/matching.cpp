@@ -3,9 +3,9 @@
 
 #include "callbacks.h"
 #include "capture/blank.h"
-#include "experiment/report_files.h"
 #include "experiment/set_evaluation.h"
 #include "recognise/recogniser.h"
+#include "report/files.h"
 
 namespace vein::python {
 namespace {
@@ -50,7 +50,7 @@ std::tuple<std::string, std::vector<std::string>, std::vector<std::string>> eval
   std::vector<experiment::NamedMatcher> matchers = experiment::matchers_named(names, extraction.normalise);
   if (!function.is_none())
     matchers.insert(matchers.begin(), callers_matcher(function, {size.first, size.second}));
-  const experiment::ReportFiles output{experiment::kEvaluationFormat, "", folder};
+  const ReportFiles output{experiment::kEvaluationFormat, "", folder};
   output.check();
 
   const nb::gil_scoped_release others;
@@ -67,7 +67,7 @@ std::tuple<std::string, std::vector<std::string>, std::vector<std::string>> eval
                         }};
   dataset::Reader set(reading);
   set.describe(monitor.remarks);
-  const experiment::Report report =
+  const Report report =
       experiment::evaluate_set({std::move(set), extraction, threads, monitor}, matchers, settings);
   if (!folder.empty()) experiment::remove_earlier_scores(folder);
   std::ignore = output.write(report);

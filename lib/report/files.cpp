@@ -1,6 +1,6 @@
-#include "experiment/report_files.h"
+#include "report/files.h"
 
-namespace vein::experiment {
+namespace vein {
 
 void ReportFiles::check() const {
   if (!json_file.empty() && json_file != "-") check_replaceable(json_file, format);
@@ -28,4 +28,4 @@ std::string ReportFiles::write(const Report& report) const {
   return json_file == "-" ? text : report.tables;
 }
 
-}  // namespace vein::experiment
+}  // namespace vein

@@ -2,9 +2,9 @@
 
 #include "base/json_file.h"
 #include "base/property.h"
-#include "experiment/report.h"
+#include "report/report.h"
 
-namespace vein::experiment {
+namespace vein {
 
 inline constexpr const char* kReportFile = "report.json";
 
@@ -26,4 +26,4 @@ struct ReportFiles {
   [[nodiscard]] std::string write(const Report& report) const;
 };
 
-}  // namespace vein::experiment
+}  // namespace vein

@@ -3,9 +3,9 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-namespace vein::experiment {
+namespace vein {
 
-// What an experiment gives.
+// What a command that measures gives.
 struct Report {
   nlohmann::json data;
   std::string tables;                        // for a terminal
@@ -13,4 +13,4 @@ struct Report {
   bool personal = false;                     // whether it names or shows a real finger
 };
 
-}  // namespace vein::experiment
+}  // namespace vein
