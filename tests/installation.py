@@ -19,6 +19,11 @@ def check_installation(folder, enter, main_set, setup=(), identities=100, **vari
         {"; ".join(setup)}
         for element in {" ".join(ELEMENTS)}; do gst-inspect-1.0 $element >/dev/null; done
         gst-launch-1.0 -q veinfilesrc location=out identities=1 ! veinroi ! siftflowaugment ! fakesink
+        gst-launch-1.0 -q veinfilesrc location=out/raw_images/00000 layout=files ! veinoverlay ! veinroi \\
+          ! veinmatch gallery=out ! fakesink
+        vein identify out out/raw_images/00001/00001_000.png | grep '00001_000.png  00001'
+        vein export finder -o finder.onnx
+        vein --completion | bash
         vein audit out --identities 3 >/dev/null
         cc read_labels.c -o read_labels $(pkg-config --cflags --libs gst-vein gstreamer-app-1.0)
         ./read_labels 'veintopologysrc identities=1 samples=1 ! raganrender'

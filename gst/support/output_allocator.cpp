@@ -8,7 +8,6 @@
 
 #include "base/error.h"
 #include "image/nv12.h"
-#include "image/pixel_loop.h"
 #include "support/caps.h"
 #include "support/element.h"
 #include "support/frames.h"

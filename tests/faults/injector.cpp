@@ -55,6 +55,11 @@ bool meets_full_disk(const std::string& path, const std::function<void()>& begin
   return true;
 }
 
+// It needs no room, and counts only where VEIN_FAULT_DELETIONS is set.
+void before_deletion(const std::string& path) {
+  if (!variable("VEIN_FAULT_DELETIONS").empty()) meets_full_disk(path);
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
@@ -72,6 +77,16 @@ int mkdir(const char* path, mode_t mode) noexcept {
 
 int rename(const char* from, const char* to) noexcept {
   return meets_full_disk(to) ? -1 : real<decltype(::rename)>("rename")(from, to);
+}
+
+int remove(const char* path) noexcept {
+  before_deletion(path);
+  return real<decltype(::remove)>("remove")(path);
+}
+
+int unlinkat(int folder, const char* name, int flags) noexcept {
+  before_deletion(name[0] == '/' ? name : path_of(folder));
+  return real<decltype(::unlinkat)>("unlinkat")(folder, name, flags);
 }
 
 // No power is cut, so these two need not wait for the disk.

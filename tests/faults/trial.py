@@ -2,11 +2,12 @@
 
 import os
 import random
+import re
 import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
-from support import BUILD, run, succeed
+from support import BUILD, run
 
 from faults.jobs import check_opens, visible
 
@@ -26,7 +27,7 @@ class Trial:
     def disturb(self, out, **variables):
         shutil.copytree(self.earlier, out)
         injector = {"LD_PRELOAD": str(BUILD / "tests" / "libinjector.so"), "VEIN_FAULT_FOLDER": str(out)}
-        return run(*self.job.command(out), env=os.environ | injector | variables)
+        return run(*self.job.command(out), env=os.environ | injector | dict(self.job.variables) | variables)
 
     def survive(self, fault, moment):
         """Returns whether the run was ended. Threads may leave it a few moments fewer than were counted."""
@@ -40,14 +41,13 @@ class Trial:
             assert result.returncode == -signal.SIGKILL
         elif result.returncode != 0:
             assert result.returncode in (1, 255), result.stderr
-            assert ("Free some space" if fault == "full" else "moved or deleted") in result.stderr, (
-                result.stderr
-            )
+            cause = "Free some space" if fault == "full" else f"moved or deleted|read {out}: No such file"
+            assert re.search(cause, result.stderr), result.stderr
         if result.returncode == 0:
             self.job.check_success(left, out, self.unbroken)
         else:
             before = visible(out)
-            succeed(*self.job.command(out))
+            self.job.resume(out)
             self.job.check_resumed(out, before, self.unbroken)
         shutil.rmtree(out.parent)
         return result.returncode != 0

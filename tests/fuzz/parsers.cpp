@@ -1,12 +1,16 @@
 #include "fuzz/parsers.h"
 
+#include <cstring>
 #include <fstream>
 #include <pugixml.hpp>
 
 #include "base/error.h"
+#include "base/shipped.h"
 #include "base/text.h"
 #include "dataset/annotation.h"
 #include "dataset/compatibility.h"
+#include "dataset/enrolment.h"
+#include "dataset/folder_store.h"
 #include "dataset/grouping.h"
 #include "dataset/manifest.h"
 #include "dataset/message.h"
@@ -14,6 +18,7 @@
 #include "dataset/tar.h"
 #include "evaluate/score_file.h"
 #include "flow/sampling.h"
+#include "match/dense_matcher.h"
 #include "perturb/icdg.h"
 #include "recognise/model.h"
 #include "render/model.h"
@@ -200,6 +205,50 @@ void read_scanner(const std::string& bytes) {
   require(scanner_ranges(ranges.text()).text() == ranges.text(), "ranges change when they are read again");
 }
 
+Inputs example_ranges() { return {"random,level=80:120,neighbours=2", "inserted=0.3:0.8, background=220"}; }
+
+void read_ranges(const std::string& text) {
+  const ValueRanges ranges = scanner_ranges("default," + text);
+  require(scanner_ranges(ranges.text()).text() == ranges.text(), "ranges change when they are read again");
+}
+
+Inputs example_records() {
+  return {R"({"format": "gst-vein-enrolment", "format_version": 1, "finger": "anna", "samples": 2,)"
+          R"( "revisions": [{"from": 0, "elements": {"veinroi": 1}}]})"};
+}
+
+void read_record(const std::string& bytes) {
+  const TemporaryFolder folder;
+  const dataset::Workspace workspace(folder / "people", Access::owner);
+  save_file(dataset::record_of(workspace.root(), 0), bytes);
+  Sample sample{.finger = "anna"};
+  sample.provenance.source = SelectedFrame{};
+  const Key key = dataset::Enrolment(workspace, nlohmann::json::object()).file(sample);
+  require(key.identity >= 0 && key.index >= 0, "a sample gets a number below 0");
+}
+
+// The header of a shipped model. Its weights are put after it.
+std::string header_of(const std::string& model) {
+  std::uint64_t size = 0;
+  std::memcpy(&size, model.data(), sizeof size);
+  return model.substr(sizeof size, size);
+}
+
+const std::string& shipped_matcher() {
+  static const std::string bytes = read_file(shipped_file("matcher.safetensors"), 1U << 20U);
+  return bytes;
+}
+
+Inputs example_matchers() { return {header_of(shipped_matcher())}; }
+
+void read_matcher(const std::string& header) {
+  const std::uint64_t size = header.size();
+  const std::string weights = shipped_matcher().substr(sizeof size + header_of(shipped_matcher()).size());
+  const auto matcher = match::DenseMatcher::named(
+      as_file(std::string(reinterpret_cast<const char*>(&size), sizeof size) + header + weights));
+  require(!std::isnan(matcher->threshold(0.001, 100)), "its threshold is not a number");
+}
+
 Inputs example_scores() {
   return {"Title\r\nEnrolled;Probe;Score\r\na\\1.png;\"b/1.png\";0,5\r\n;;\r\n00000_000;a/2.PNG;-inf\r\n"};
 }
@@ -212,9 +261,12 @@ void read_scores(const std::string& bytes) {
     require(score < HUGE_VALF, "a score is not a number");
 }
 
-constexpr std::array<Parser, 10> kParsers{{
+constexpr std::array<Parser, 13> kParsers{{
     {"scores", example_scores, read_scores},
     {"scanner", example_scanners, read_scanner},
+    {"ranges", example_ranges, read_ranges},
+    {"record", example_records, read_record},
+    {"matcher", example_matchers, read_matcher},
     {"model", example_models, read_model},
     {"variations", example_variations, read_variations},
     {"annotation", example_annotations, read_xml},

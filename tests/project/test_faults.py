@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from faults.jobs import JOBS, Generation, Training, job_named
+from faults.jobs import JOBS, Generation, job_named
 from faults.trial import FAULTS, Trial
 from support import generate, succeed, tree, wait_until
 
@@ -13,8 +13,7 @@ from support import generate, succeed, tree, wait_until
 def test_a_job_survives_a_kill_a_full_disk_and_a_folder_that_vanishes(name, captures, tmp_path):
     trial = Trial(job_named(name, captures), tmp_path)
     ended = {fault: trial.run(fault, 2)[1] for fault in FAULTS}
-    assert min(ended["kill"], ended["full"]) > 0
-    assert ended["vanish"] > 0 or isinstance(trial.job, Training)
+    assert all(ended[fault] > 0 for fault in trial.job.ended_by)
     trial.survive("vanish", trial.moments - 1)
 
 

@@ -1,5 +1,5 @@
 import pytest
-from faults.jobs import JOBS, Training, job_named
+from faults.jobs import JOBS, job_named
 from faults.trial import FAULTS, Trial
 
 MOMENTS = {"kill": 200, "full": 20, "vanish": 20}
@@ -11,4 +11,4 @@ def test_faults(name, captures, tmp_path):
     for fault in FAULTS:
         runs, ended = trial.run(fault, MOMENTS[fault])
         print(f"{name}, {fault}: {runs} of {trial.moments} moments; {ended} runs ended there")
-        assert ended >= 0.9 * runs or (fault == "vanish" and isinstance(trial.job, Training))
+        assert ended >= 0.9 * runs or fault not in trial.job.ended_by

@@ -6,6 +6,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from faults.jobs import job_named
 from support import ROOT, run, succeed
 
 HOUR = 3600
@@ -25,7 +26,7 @@ def built(kind):
     targets += [f"models/{model.name}" for model in (ROOT / "models").glob("*.[sj]*")]
     if kind == "address":
         flags += " -fsanitize=fuzzer-no-link"
-        targets.append("tests/fuzzer")
+        targets += ["tests/fuzzer", "cli/vein", "cli/libvein-commands.so"]
     tools = {"CXX": CLANG, "CXXFLAGS": flags, "LDFLAGS": f"-L{PREFIX}/lib -Wl,-rpath,{PREFIX}/lib"}
     options = [
         f"b_sanitize={SANITIZERS[kind]}",
@@ -81,6 +82,23 @@ def test_the_elements(kind):
         timeout=HOUR,
     )
     print(kind, re.search(r"PASSED.*", result.stdout)[0])
+
+
+@pytest.mark.parametrize(
+    "name", ["removal", "search", "scores", "finder", "renderer", "recogniser", "variations"]
+)
+def test_the_commands(name, captures, tmp_path):
+    programs, environment = built("address")
+    job = job_named(name, captures)
+    job.prepare(tmp_path / "out")
+    _, *words = job.command(tmp_path / "out")
+    succeed(programs.parent / "cli/vein", *words, env=environment)
+
+
+def test_random_scanners(tmp_path):
+    programs, environment = built("address")
+    command = ["generate", tmp_path / "out", "--scanner", "random", "--vessels", "--identities", 50]
+    succeed(programs.parent / "cli/vein", *command, "--width", 320, "--height", 240, env=environment)
 
 
 def test_fuzzing():
