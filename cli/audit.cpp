@@ -2,6 +2,7 @@
 #include "audit/page.h"
 #include "base/shipped.h"
 #include "base/text.h"
+#include "base/threads.h"
 #include "commands.h"
 #include "network/threads.h"
 #include "report/files.h"
@@ -25,7 +26,10 @@ struct AuditRequest {
 
   Properties properties() {
     return {
-        {"reference", &reference, {}, "Real captures to compare with"},
+        {"reference",
+         &reference,
+         {},
+         "Real captures to compare with. Reading options may follow, as in DIR,layout=folders"},
         {"trained-on",
          &trained_on,
          {},
@@ -54,7 +58,7 @@ void run(AuditRequest& request) {
   const LocalThreads threads(request.source.threads);
   nlohmann::json report = kAuditFormat.header();
   report["model"] = as_text(request.matcher);
-  report.update(audit.results());
+  report.update(audit.results(threads_for(request.source.threads)));
   const std::vector<audit::Section> sections = audit::sections_of(report);
   Report all{report, audit::text_of(sections), {}, audit.is_personal()};
   if (const std::string& folder = request.output.folder; folder.empty()) {

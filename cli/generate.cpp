@@ -77,7 +77,8 @@ void add_generate(const Command& parent) {
   synthesis.forward(command, "veintopologysrc", "samples", "INT", "Images of each finger [10]");
   synthesis.forward(command, "veintopologysrc", "first-identity", "INT", "Number of the first finger [0]");
   synthesis.forward(command, "veintopologysrc", "seed", "INT", "Another seed gives other fingers [0]");
-  synthesis.forward(command, "veinsink", "format", "NAME", "folder or webdataset [folder]");
+  synthesis.forward(command, "veinsink", "format", "{folder,webdataset}",
+                    "Folders of files, or WebDataset shards [folder]");
   synthesis.forward(command, "veintopologysrc", "device", "NAME", "cpu, cuda or cuda:N [cpu]");
   command.options({{"vessels", &request->vessels, {}, "Also store each sample's vessel graph"}});
   synthesis.add_to(command);

@@ -65,7 +65,8 @@ void add_kind(const Command& parent, Kind kind) {
   request->source.add_to(command);
   command.text("-o,--output", &request->output.folder,
                "A folder for the report and the models; a run goes on from what is there", true);
-  command.texts("--test", &request->tests, "DIR", "Another set to test on; may be repeated");
+  command.texts("--test", &request->tests, "DIR",
+                "Another set to test on; may be repeated. Reading options may follow, as in DIR,input=rois");
   command.texts("--rival", &request->rivals, "DIR",
                 "Other synthetic images to pretrain on, or \"paper\" for that preset; may be repeated");
   command.names("--matcher", &request->matchers,

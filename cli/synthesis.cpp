@@ -3,10 +3,12 @@
 namespace vein::cli {
 
 void Synthesis::add_to(const Command& command) {
-  command.call("--framing", "NAME",
-               "whole, or crossing the frame as in most scanners [whole, or as in the model's scanner]",
+  command.call("--framing", "{whole,crossing}",
+               "The whole finger, or its middle crossing the frame as in most scanners [whole, or as in the "
+               "model's scanner]",
                [this](const std::string& value) { framing = value; });
-  command.text("--model", &model, "A renderer from `vein train renderer`");
+  command.text("--model", &model,
+               R"(A renderer from `vein train renderer`, "default", or "none" for the closed form)");
   command.text("--scanner", &scanner,
                "default, random or a JSON file, and after it any ranges, as in random,level=80:120");
   command.options(app::sides_of(size));

@@ -143,7 +143,7 @@ libvein = shared_library(
     'image/perceptual_hash.cpp',
     'image/pixel_loop.cpp',
     'image/resample.cpp',
-    'image/serial_opencv.cpp',
+    'image/opencv.cpp',
     'image/warp.cpp',
     'match/dense_matcher.cpp',
     'match/dense_network.cpp',

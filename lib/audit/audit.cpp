@@ -3,7 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "audit/image_quality.h"
+#include "base/parallel.h"
 #include "base/quantile.h"
+#include "image/opencv.h"
 
 namespace vein::audit {
 namespace {
@@ -17,11 +19,14 @@ constexpr float kSameFinger = 0.9F;
 constexpr double kExcess = 2;
 constexpr double kFewestMatches = 10;
 
-json quality_of(const SetSummary& set, const Measures& measures) {
+json quality_of(const SetSummary& set, const Measures& measures, int threads) {
   json results = json::object();
   for (const auto& [name, measure] : measures) {
-    std::vector<double> values;
-    std::ranges::transform(set.rois, std::back_inserter(values), measure);
+    std::vector<double> values(set.rois.size());
+    parallel_for(values.size(), threads, [&](std::size_t i) {
+      const SerialOpenCv serial;
+      values[i] = measure(set.rois[i]);
+    });
     std::erase_if(values, [](double value) { return !std::isfinite(value); });
     if (values.empty()) continue;
     results[name] = {{"mean", cv::mean(values)[0]},
@@ -55,12 +60,13 @@ json identities_of(const SetSummary& set, const Cosines& impostors, Findings& fi
           {"impostor", impostors.to_json()}};
 }
 
-json describe(const SetSummary& set, const Measures& measures, const Cosines& impostors, Findings& findings) {
+json describe(const SetSummary& set, const Measures& measures, const Cosines& impostors, Findings& findings,
+              int threads) {
   return {{"name", set.name},
           {"images", set.images},
           {"fingers", set.fingers.size()},
           {"labels", set.labels.measures()},
-          {"quality", quality_of(set, measures)},
+          {"quality", quality_of(set, measures, threads)},
           {"identities", identities_of(set, impostors, findings)}};
 }
 
@@ -149,19 +155,19 @@ bool share_pictures(const SetSummary& one, const SetSummary& other) {
 
 }  // namespace
 
-json Audit::results() const {
+json Audit::results(int threads) const {
   Measures measures{{"gcf", global_contrast_factor}, {"entropy", entropy}, {"tenengrad", tenengrad}};
-  if (reference) measures["niqe_fitted_to_reference"] = Niqe(reference->rois);
+  if (reference) measures["niqe_fitted_to_reference"] = Niqe(reference->rois, threads);
   if (brisque) measures["brisque"] = brisque;
   Findings findings = data.findings;
   const Cosines impostors = impostors_among(data.samples);
-  json results{{"data", describe(data, measures, impostors, findings)}, {"notes", data.notes}};
+  json results{{"data", describe(data, measures, impostors, findings, threads)}, {"notes", data.notes}};
 
   const std::optional<SetSummary>& real = reference ? reference : trained_on;
   if (real) {
     Findings of_reference = real->findings;
     const Cosines real_impostors = impostors_among(real->samples);
-    results["reference"] = describe(*real, measures, real_impostors, of_reference);
+    results["reference"] = describe(*real, measures, real_impostors, of_reference, threads);
     results["reference"]["findings"] = of_reference.to_json();
     for (const std::string& note : real->notes) results["notes"].push_back(note);
     results["false_matches"] = false_matches(impostors, real_impostors, findings);

@@ -12,7 +12,7 @@ struct Audit {
       trained_on;  // the real fingers that the renderer saw; the reference, if this is empty
   std::function<double(const Grey&)> brisque;
 
-  nlohmann::json results() const;
+  nlohmann::json results(int threads) const;
   // Whether it shows a real finger, or names one.
   bool is_personal() const {
     return data.personal || (reference && reference->personal) || (trained_on && trained_on->personal);

@@ -4,6 +4,7 @@
 #include <opencv2/quality/qualitybrisque.hpp>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "image/opencv.h"
 
 namespace vein::audit {
@@ -85,9 +86,15 @@ double tenengrad(const Grey& picture) {
   return cv::mean(along)[0];
 }
 
-Niqe::Niqe(const std::vector<Grey>& reference) {
+Niqe::Niqe(const std::vector<Grey>& reference, int threads) {
   cv::Mat1d rows;
-  for (const Grey& picture : reference) rows.push_back(patch_features(picture));
+  parallel_in_order(
+      reference.size(), threads,
+      [&](std::size_t i) {
+        const SerialOpenCv serial;
+        return patch_features(reference[i]);
+      },
+      [&](std::size_t /*i*/, const cv::Mat1d& more) { rows.push_back(more); });
   fit_gaussian(rows, mean_, covariance_);
 }
 

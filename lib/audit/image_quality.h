@@ -22,7 +22,7 @@ double tenengrad(const Grey& picture);
 // pixels.
 class Niqe {
  public:
-  explicit Niqe(const std::vector<Grey>& reference);
+  explicit Niqe(const std::vector<Grey>& reference, int threads = 1);
 
   // NaN if the picture or the reference has no texture.
   double operator()(const Grey& picture) const;

@@ -30,6 +30,7 @@ std::string idle_kind(std::size_t flag) {
 
 // How well the vein mask covers the picture's dark lines, for each shift.
 cv::Mat1d match_veins_to(const Grey& picture, const Grey& maps) {
+  const SerialOpenCv serial;
   cv::Mat1f light = as_mat(picture.view());
   cv::log(light + 8, light);
   cv::Mat1f wide;

@@ -76,7 +76,7 @@ class SummaryBuilder {
     }
     image.normalised_before = roi.sample.extraction.value().normalised;
     const auto as_for = [&](const recognise::Model& model) {
-      const WithoutIpp quick;
+      const SerialOpenCv serial;
       const capture::Normalisation how =
           image.normalised_before ? capture::Normalisation::none : model.normalise;
       Grey picture(roi.picture.view());

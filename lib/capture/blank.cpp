@@ -44,7 +44,7 @@ bool has_texture(const cv::Mat1f& levels) {
 }  // namespace
 
 bool is_blank(GreyView roi) {
-  const WithoutIpp quick;
+  const SerialOpenCv serial;
   if (is_tiny(roi.size())) return true;
   // A lamp's beam is the same all along the picture.
   const cv::Mat1f levels = thumbnail(roi);

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "capture/outside.h"
+#include "image/opencv.h"
 #include "image/resample.h"
-#include "image/serial_opencv.h"
 #include "sample/roi.h"
 
 namespace vein::capture {

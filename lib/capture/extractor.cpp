@@ -38,7 +38,7 @@ void Extractor::Tips::report(const std::string& whose, const Remarks& remarks) {
 }
 
 std::optional<SetKind> Extractor::examine(const SetExamples& set) const {
-  const WithoutIpp quick;
+  const SerialOpenCv serial;
   std::vector<Frame> examples = set.read();
   std::erase_if(examples, [](const Frame& example) { return says_where_its_roi_is(example.sample); });
   std::optional<SetKind> kind;

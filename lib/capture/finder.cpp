@@ -6,7 +6,7 @@
 #include "capture/finder_maps.h"
 #include "capture/finder_network.h"
 #include "capture/outline_refinement.h"
-#include "image/serial_opencv.h"
+#include "image/opencv.h"
 
 namespace vein::capture {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "image/opencv.h"
 #include "image/resample.h"
-#include "image/serial_opencv.h"
 
 namespace vein::capture {
 namespace {

@@ -5,7 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "capture/quality.h"
-#include "image/serial_opencv.h"
+#include "image/opencv.h"
 #include "sample/pen.h"
 #include "sample/roi.h"
 

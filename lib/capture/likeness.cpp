@@ -64,7 +64,7 @@ float best_correlation(const cv::Mat1f& one, const cv::Mat1f& other) {
 }  // namespace
 
 float likeness(const FrameQuality& before, const FrameQuality& now) {
-  const WithoutIpp quick;
+  const SerialOpenCv serial;
   if (before.thumbnail.size() != now.thumbnail.size()) return 0;
   const float step = std::max(100 * kReach / (before.percent * kStraightRows), 0.25F);
   const cv::Mat1f known = veins_in(straightened(before.thumbnail, before.band, step));

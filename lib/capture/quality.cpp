@@ -4,7 +4,7 @@
 
 #include "base/quantile.h"
 #include "capture/finder.h"
-#include "image/serial_opencv.h"
+#include "image/opencv.h"
 
 namespace vein::capture {
 namespace {
@@ -106,7 +106,7 @@ FrameQuality inspect(GreyView frame, const Detection& finger) {
 // The shift that best explains the change (Lucas and Kanade), or, where no shift does, the change over the
 // slope.
 float motion(const FrameQuality& before, const FrameQuality& now) {
-  const WithoutIpp quick;
+  const SerialOpenCv serial;
   if (before.thumbnail.size() != now.thumbnail.size()) return HUGE_VALF;
   const PlaneView a = before.thumbnail.view();
   const PlaneView b = now.thumbnail.view();

@@ -43,6 +43,7 @@ std::size_t remove_from_ours(const CatalogueSettings& set, const std::string& na
   const fs::path root = set.location;
   const Workspace workspace(root, Access::owner);
   const Descriptor lock = workspace.lock();
+  if (!has_manifest(root)) throw Error(Error::Kind::read, "{} was moved or deleted meanwhile", set.location);
   const bool begun = std::ranges::any_of(sorted_entries(root / kRemovingFolder),
                                          [&name](const fs::path& folder) { return name_in(folder) == name; });
   finish_removals(root);

@@ -33,7 +33,7 @@ Grey without_outside(GreyView roi) {
 
 Codes encode(const Matcher& matcher, GreyView roi) {
   if (roi.size() != kMatchSize) throw std::invalid_argument("matchers take ROIs of 240x80");
-  const WithoutIpp quick;
+  const SerialOpenCv serial;
   return matcher.encode(without_outside(roi).view());
 }
 

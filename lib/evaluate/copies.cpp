@@ -51,7 +51,7 @@ double unexplained_when_moved(const cv::Mat1f& one, const cv::Mat1f& other,
 }  // namespace
 
 Thumbnail::Thumbnail(const Frame& frame) : source_(source_checksum(frame)), size_(frame.size()) {
-  const WithoutIpp quick;
+  const SerialOpenCv serial;
   cv::Mat picture = as_mat(frame.picture.view());
   if (size_.height > size_.width) picture = cv::Mat(picture.t());
   for (const int axis : {0, 1}) {

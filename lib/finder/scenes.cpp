@@ -5,9 +5,9 @@
 #include "base/shipped.h"
 #include "capture/normalisation.h"
 #include "finder/distractions.h"
+#include "image/opencv.h"
 #include "image/pixel_loop.h"
 #include "image/resample.h"
-#include "image/serial_opencv.h"
 #include "sample/roi.h"
 
 namespace vein::finder {

@@ -21,17 +21,20 @@ Image<T> copy_of(const cv::Mat& mat) {
   return Image<T>(View<const T>{mat.ptr<T>(), mat.cols, mat.rows, static_cast<int>(mat.step1())});
 }
 
-// Keeps OpenCV from using Intel's IPP on this thread. On other processors IPP asks for the processor's name
-// in each call, which in a virtual machine costs more than the work on a small picture does.
-class WithoutIpp {
+// For OpenCV's work on small pictures. It keeps that work on the calling thread, as OpenMP's helper threads
+// would spin on every other core between two pictures, and cv::setNumThreads would change the whole process.
+// It also turns Intel's IPP off, which on other processors asks for the processor's name in each call. In a
+// virtual machine that costs more than the work does.
+class SerialOpenCv {
  public:
-  WithoutIpp() { cv::ipp::setUseIPP(false); }
-  WithoutIpp(const WithoutIpp&) = delete;
-  WithoutIpp& operator=(const WithoutIpp&) = delete;
-  ~WithoutIpp() { cv::ipp::setUseIPP(before_); }
+  SerialOpenCv();
+  SerialOpenCv(const SerialOpenCv&) = delete;
+  SerialOpenCv& operator=(const SerialOpenCv&) = delete;
+  ~SerialOpenCv();
 
  private:
-  bool before_ = cv::ipp::useIPP();
+  bool ipp_before_ = cv::ipp::useIPP();
+  int levels_before_;
 };
 
 inline cv::Matx23f as_matrix(const Affine& a) { return {a.xx, a.xy, a.x0, a.yx, a.yy, a.y0}; }

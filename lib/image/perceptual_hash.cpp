@@ -16,7 +16,7 @@ constexpr int kLowestFrequency = 2;
 
 // Models store these, so a change here needs a new version of their formats.
 PerceptualHash perceptual_hash(GreyView picture) {
-  const WithoutIpp quick;
+  const SerialOpenCv serial;
   cv::Mat1f levels;
   cv::resize(cv::Mat1f(as_mat(picture)), levels, {96, 48}, 0, 0, cv::INTER_AREA);
   cv::Mat1f fine;

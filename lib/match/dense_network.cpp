@@ -4,8 +4,8 @@
 
 #include "base/json_file.h"
 #include "capture/outside.h"
+#include "image/opencv.h"
 #include "image/resample.h"
-#include "image/serial_opencv.h"
 #include "sample/roi.h"
 
 namespace vein::match {

@@ -17,7 +17,7 @@ std::map<std::string, std::vector<std::int64_t>> Graph::shapes() const {
 }
 
 Plane InputChannels::of(PlaneView levels) {
-  const WithoutIpp quick;
+  const SerialOpenCv serial;
   const Plane stops =
       make_image(levels.size(), [levels](int x, int y) { return log_two(levels(x, y) + kDarkOffset); });
   Plane around(levels.size());

@@ -112,7 +112,7 @@ std::vector<int> DenseBatches::fingers_of(int step) {
 }
 
 DenseBatch DenseBatches::at(int step) {
-  const WithoutIpp quick;
+  const SerialOpenCv serial;
   const std::vector<int> fingers = fingers_of(step);
   const Examples& examples = later_ ? *later_ : first_;
   DenseBatch batch{.places = std::vector<float>(4 * fingers.size() * kFollowedPlaces)};

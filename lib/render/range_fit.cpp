@@ -62,6 +62,7 @@ struct Measures {
 // `at` gives the pixel for a column of the real finger's picture, and a place from edge (-1) to edge (1).
 Measures measure(const cv::Mat1f& levels, const LyingFinger& real,
                  const std::function<Point(float, float)>& at) {
+  const SerialOpenCv serial;
   const auto first = static_cast<float>(real.first);
   const auto span = static_cast<float>(real.last - real.first);
   cv::Mat2f places(kStrip.height, kStrip.width);
@@ -116,6 +117,7 @@ Size scaled_size(const LyingFinger& real) {
 }
 
 Measures measure_real(const LyingFinger& real) {
+  const SerialOpenCv serial;
   const Size size = scaled_size(real);
   cv::Mat1f levels;
   cv::resize(cv::Mat1f(as_mat(real.picture.view())), levels, {size.width, size.height}, 0, 0, cv::INTER_AREA);

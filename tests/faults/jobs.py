@@ -131,7 +131,8 @@ def enrol_two(captures, out):
 
 def put_back(out):
     """A gallery that has vanished cannot be made again."""
-    if not out.exists():
+    if out.with_suffix(".gone").exists():
+        shutil.rmtree(out, ignore_errors=True)
         out.with_suffix(".gone").rename(out)
 
 

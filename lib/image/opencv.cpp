@@ -1,4 +1,4 @@
-#include "image/serial_opencv.h"
+#include "image/opencv.h"
 
 #include <dlfcn.h>
 
@@ -17,8 +17,11 @@ int set_parallel_levels(int levels) {
 
 }  // namespace
 
-SerialOpenCv::SerialOpenCv() : levels_before_(set_parallel_levels(0)) {}
+SerialOpenCv::SerialOpenCv() : levels_before_(set_parallel_levels(0)) { cv::ipp::setUseIPP(false); }
 
-SerialOpenCv::~SerialOpenCv() { set_parallel_levels(levels_before_); }
+SerialOpenCv::~SerialOpenCv() {
+  cv::ipp::setUseIPP(ipp_before_);
+  set_parallel_levels(levels_before_);
+}
 
 }  // namespace vein
