@@ -26,10 +26,40 @@ class Request(NamedTuple):
 _Job = tuple[Request, Future[list[Columns]]]
 
 
-class Reader:
-    """Where each request goes on from the last, it makes the next batch while the trainer works."""
+class SpareCores:
+    """Tells whether the trainer leaves room to make a batch ahead.
 
-    def __init__(self, start: Callable[[], _native.SampleReader], patience: float | None) -> None:
+    One that keeps all cores busy loses more by the interruptions than the batch costs. Its load can be seen only
+    while no batch is being made, so now and then none is.
+    """
+
+    _BUSY = 0.75
+    _BATCHES_BETWEEN_LOOKS = 32
+
+    def __init__(self, cores: int) -> None:
+        self._cores = cores
+        self._since: tuple[float, float] | None = None
+        self._left = 0
+
+    def trainer_begins(self) -> None:
+        self._since = (time.process_time(), time.perf_counter())
+
+    def trainer_ends(self) -> None:
+        if self._since:
+            used, passed = time.process_time() - self._since[0], time.perf_counter() - self._since[1]
+            self._left = self._BATCHES_BETWEEN_LOOKS if used < self._BUSY * self._cores * passed else 0
+        self._since = None
+
+    def take(self) -> bool:
+        self._left -= 1
+        return self._left >= 0
+
+
+class Reader:
+    """Where each request goes on from the last, it may make the next batch while the trainer works."""
+
+    def __init__(self, start: Callable[[], _native.SampleReader], patience: float | None, cores: int) -> None:
+        self._spare = SpareCores(cores)
         self._start = start
         self._patience = patience
         # Guards the thread and its queue. The garbage collector may call `stop` on a thread that holds it.
@@ -41,16 +71,20 @@ class Reader:
         _readers.add(self)
 
     def read(self, request: Request) -> list[Columns]:
+        self._spare.trainer_ends()
         ahead, self._ahead = self._ahead, None
         places = list(request.places)
         request = request._replace(places=places)
         _, result = ahead if ahead and ahead[0] == request else self._submit(request)
         end = places[-1] + 1
-        if places[0] == self._next_place == end - len(places):
+        if places[0] == self._next_place == end - len(places) and self._spare.take():
             following = list(range(end, min(end + len(places), request.sampler.length(1))))
             self._ahead = self._submit(request._replace(places=following)) if following else None
         self._next_place = end
-        return result.result()
+        batches = result.result()
+        if self._ahead is None:
+            self._spare.trainer_begins()
+        return batches
 
     def stop(self) -> None:
         """Ends the thread and its pipelines. They start again when they are needed."""

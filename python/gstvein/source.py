@@ -79,6 +79,11 @@ def checked_index(index: int, length: int) -> int:
     return operator.index(index) % length
 
 
+def _cores() -> int:
+    """This rank's share."""
+    return max(len(os.sched_getaffinity(0)) // int(os.environ.get("LOCAL_WORLD_SIZE", "1")), 1)
+
+
 def rows_of(columns: Columns) -> list[Sample]:
     """Numbers become Python's own, and arrays are views."""
     count = len(columns["label"])
@@ -167,9 +172,8 @@ class Source:
             raise _native.VeinError(
                 "a GPU's samples are made by threads of the trainer's process: use num_workers=0"
             )
-        cores = max(len(os.sched_getaffinity(0)) // int(os.environ.get("LOCAL_WORLD_SIZE", "1")), 1)
         masks, landmarks, geometry, vessels = self._fields
-        return self._threads or (1 if self._in_worker() else cores), _native.Fields(
+        return self._threads or (1 if self._in_worker() else _cores()), _native.Fields(
             masks, landmarks, geometry, vessels, self._values
         )
 
@@ -181,7 +185,7 @@ class Source:
             )
             self._reader: tuple[int, Reader] = (
                 os.getpid(),
-                Reader(start, None if self._in_worker() else _PATIENCE),
+                Reader(start, None if self._in_worker() else _PATIENCE, _cores()),
             )
         return self._reader[1].read(Request(self._sampler(ordering), epoch, places))
 

@@ -27,7 +27,9 @@ def starts_helpers(command):
 )
 def test_work_on_single_pictures_starts_no_helpers(command, captures, tmp_path):
     play("veinfilesrc location={} ! veinroi ! veinsink location={}", captures, tmp_path / "people")
-    assert not starts_helpers(command.format(captures=captures, people=tmp_path / "people", out=tmp_path / "out"))
+    assert not starts_helpers(
+        command.format(captures=captures, people=tmp_path / "people", out=tmp_path / "out")
+    )
 
 
 def test_helpers_would_be_noticed(tmp_path):
