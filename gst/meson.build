@@ -23,7 +23,7 @@ libsupport = shared_library(
   ),
   cpp_args: analytics.found() ? '-DVEIN_ANALYTICS' : [],
   dependencies: [vein, gstreamer, analytics],
-  override_options: ['optimization=1', 'unity_size=16'],
+  override_options: ['unity_size=16'],
   kwargs: installed_in['private'],
 )
 support = declare_dependency(link_with: libsupport, include_directories: '.', dependencies: [vein, gstreamer])
