@@ -1,3 +1,37 @@
+// The exit status is 3 if there are findings. These are their kinds:
+//
+// - `vein-masks-misaligned`: over up to 300 samples, the masks fit the dark lines a tenth better when they
+//   are moved by 1.5 to 12 px.
+// - `landmarks-off-finger`: a joint lies more than 15% of the finger's width from the middle of its mask.
+// - `box-outside-frame`: the XML's box crosses the frame's edge.
+// - `roll-value-without-flag` and the like: a pose operator has a value, and its flag is false.
+// - `roll-flag-without-value` and the like: over a tenth of the samples with that flag have a value of 0.
+// - `roll-flag-repeats-shift` and the like: two flags are equal in all samples that have another operator.
+// - `missing-labels`: a sample lacks the annotation, the finger mask or the vein mask that others have.
+// - `unreadable` and `no-finger`: a file is damaged, or an image shows no finger.
+// - `blank-rois`: an ROI shows no veins, and is left out of the measures. A generated one is a finding only
+//   if it matches another finger's.
+// - `several-fingers`: the first 100 images under one name fall into groups that score under 0.55 with each
+//   other, or one image scores under 0.47 with all the rest. A wrong ROI or a strong roll can cause that
+//   too.
+// - `duplicate-images`: two images have the same pixels, or two captures under one name are copies.
+// - `duplicate-identities`: two fingers' mean vectors have a cosine of 0.9.
+// - `leakage`: an image is as like a real training finger as that set's median genuine pair is, and more so
+//   than any unrelated real image; or it reaches 0.9.
+// - `false-matches` and `leakage-rate`: ten or more pairs reach a threshold, at over twice the rate of real
+//   ones.
+//
+// The JSON has the format `gst-vein-audit`, version 1. A figure that a set cannot give is null or absent.
+//
+// - Each of `findings` has a `kind`, a `message`, up to ten `examples`, and a `count` unless it concerns the
+//   whole set.
+// - `data` and `reference` have `images`, `fingers`, `quality`, `labels`, and `identities` with the
+//   `genuine` and `impostor` scores in 100 bins from -1 to 1.
+// - `false_matches` has, for each `threshold`, the share of impostor pairs in the `data` and the `real` set.
+// - `leakage` has the `nearest` finger, `nearest_unrelated`, both sets of scores, and the shares of
+//   `matches`.
+// - `model` and `notes` name the recogniser, and what a reader should know.
+
 #include "audit/image_quality.h"
 #include "audit/page.h"
 #include "base/shipped.h"

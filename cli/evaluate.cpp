@@ -1,3 +1,24 @@
+// `-o` takes a new or empty folder, or one that holds an earlier report. No output holds an image.
+//
+// - `report.json` has the format `gst-vein-evaluation`, version 1.
+// - `scores-NAME.csv` has a row for each pair: the two samples, whether it is `genuine` and counts in
+//   `verification`, its scores, and the two files. A failure to acquire scores `-inf`.
+// - `det-*.svg`, `roc-*.svg`, `cmc-*.svg` and `scores-*.svg` are the curves and the histograms.
+//
+// The JSON has `layout`, `fingers`, `protocol` (the counts, and `failure_to_acquire`), `notes` and
+// `matchers`. A rate is a `value` from 0 to 1, with its interval's `low` and `high`, and for an EER or a TAR
+// its `threshold`. Each matcher has these fields:
+//
+// - `conditions` has an entry for each choice of `shift_search` and `virtual_samples`. It holds `rank1`,
+//   `eer`, `tar` (each with its `far`), `roc`, `cmc` and `histograms` (200 bins from `lowest` to `highest`).
+//   With virtual samples it also holds `rank1_change` and `eer_change`.
+// - `open_set` has the `gallery`'s size, the fitted `thresholds`, and `known`, `wrong_name` and
+//   `false_alarms` at the `fitted` and any `default` threshold.
+// - `model` is a recogniser's file.
+// - `shares` has the rank-1 rate of each virtual sample `alone`, `with_earlier` and
+//   `with_earlier_and_original`.
+// - `sweep`, for the first matcher, has the rank-1 rate for several samplings of the variations.
+
 #include "commands.h"
 #include "evaluate/matchers.h"
 #include "experiment/set_evaluation.h"

@@ -1,3 +1,7 @@
+// The exit status is 0 for strangers too, so scripts should read the JSON. It has the format
+// `gst-vein-identification`, version 1. It holds the `threshold`, and in `probes` each image's `file`,
+// `finger` and `score`. The finger is null for a stranger, and both are null for an image with no finger.
+
 #include "base/text.h"
 #include "commands.h"
 #include "dataset/manifest.h"

@@ -1,3 +1,18 @@
+// `-o` takes a new or empty folder, or one from an earlier run, and then trains only what is missing.
+//
+// - `models/` holds every recogniser, named by a hash of its images and settings.
+// - `rates.csv` has a row for each rate of each arm and subgroup, with its threshold.
+// - `report.json` has the format `gst-vein-protocol`, version 1.
+//
+// The JSON has `protocol`, `seeds`, `settings`, `from` or the `generator`'s properties, and `real` (each
+// training part's fingers and images). `trials` has an entry for each test set, with these fields:
+//
+// - `title`, `test`, `fingers` and `notes` describe the set.
+// - Each of `arms` has a `name`, and under `aligned` and `searched` its `eer`, `eer_of_seeds`, `tar` and
+//   `seeds`. Each of its `subgroups` has the same, with `eer_change` against all fingers.
+// - `comparisons` has the `eer_change` and `tar_change` of an `arm` `against` another.
+// - `models` names each arm's files.
+
 #include "experiment/protocol.h"
 
 #include "base/text.h"

@@ -1,4 +1,4 @@
-// Prints docs/reference.md, from what the elements have registered.
+// Prints what the elements have registered, for reference.py.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -49,8 +49,8 @@ std::string section_of(const char* name) {
     if (spec->owner_type != G_OBJECT_TYPE(element.get()) || spec->name == std::string_view("threads"))
       continue;
     const bool live = (spec->flags & GST_PARAM_MUTABLE_PLAYING) != 0;
-    rows += fmt::format("| `{}` | {} | {}{} |\n", spec->name, values_of(spec), g_param_spec_get_blurb(spec),
-                        live ? ". It may change while playing" : "");
+    rows += fmt::format("| `{}`{} | {} | {} |\n", spec->name, live ? " (live)" : "", values_of(spec),
+                        g_param_spec_get_blurb(spec));
   }
   return fmt::format(
       "\n## {}\n\n{}.\n{}{}", name, gst_element_get_metadata(element.get(), GST_ELEMENT_METADATA_DESCRIPTION),
@@ -62,7 +62,8 @@ void print_drawn_values() {
     return r.low == r.high ? fmt::format("{}", r.low) : fmt::format("{} to {}", r.low, r.high);
   };
   fmt::print(
-      "\n## Scanner values\n\n[Scanners](scanners.md) says how to set them.\n\n| value | default | random | "
+      "\n## Scanner values\n\n[Scanners](../generate.md#scanners) says how to set them.\n\n| value | default "
+      "| random | "
       "limits | meaning |\n|---|---|---|---|---|\n");
   for (const vein::ScannerValue& value : vein::scanner_values()) {
     fmt::print("| `{}` | {} | {} | {} | {} |\n", value.name, range(value.usual), range(value.random),
@@ -89,11 +90,6 @@ int main() try {
       sections[GST_OBJECT_NAME(item->data)] = section_of(GST_OBJECT_NAME(item->data));
     gst_plugin_feature_list_free(features);
   }
-  fmt::print(
-      "# Element reference\n\n"
-      "<!-- Generated from the property tables by `./run reference`. -->\n\n"
-      "[Elements](elements.md) says how they work together, and describes `threads`, which all of them "
-      "have.\n");
   for (const auto& [name, section] : sections) fmt::print("{}", section);
   print_drawn_values();
 } catch (const std::exception& error) {

@@ -1,4 +1,11 @@
 // gst-launch-1.0 videotestsrc num-buffers=3 ! icdgperturb ! pngenc ! multifilesink location=perturbed%d.png
+//
+// The pose operators are roll, scale, rotation and shift. The optical ones are exposure, skin scatter,
+// motion blur and optical blur, and the sensor's gain and noise follow them. With no labels, the finger
+// turns and scales about the frame's centre, and rolls between the edges that the finder sees.
+//
+// `preset=roi` stands for `stage=both roll-weight=0 max-rotation=2 max-scale=0.05 max-shift-y=0.02`. Any of
+// those that is set after it takes its place.
 
 #include <fmt/ranges.h>
 

@@ -1,5 +1,7 @@
 // gst-launch-1.0 veintopologysrc identities=3 samples=1 ! raganrender ! pngenc ! multifilesink
-// location=finger%d.png
+//   location=finger%d.png
+//
+// Stock elements may scale, crop or flip the maps first, and the finger may point any way.
 
 #include "base/shipped.h"
 #include "elements.h"

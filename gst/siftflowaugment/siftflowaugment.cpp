@@ -1,5 +1,11 @@
-// gst-launch-1.0 veinfilesrc location=captures ! veinroi ! siftflowaugment variations=v.json ! veinsink
-// location=enrolled
+// gst-launch-1.0 veinfilesrc location=captures ! veinroi ! siftflowaugment ! veinsink location=augmented
+//
+// The virtual samples follow their frame and share its duration. Displacements are scaled to the frame's
+// size and rounded, labels move with them, and the border repeats into the gap.
+//
+// With `learn`, it saves at the end of a data set. From a camera it learns only from named fingers, and
+// saves after each placement, which holds that frame up. It remembers the shots of 1,000 fingers within a
+// run.
 
 #include "base/error.h"
 #include "base/shipped.h"

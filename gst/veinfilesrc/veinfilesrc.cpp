@@ -1,4 +1,7 @@
 // gst-launch-1.0 veinfilesrc location=captures ! veinroi ! veinsink location=rois
+//
+// It posts what it has found as the element message `vein-data-set`. Frames keep their own sizes, so the
+// caps change as the sizes do.
 
 #include <fmt/format.h>
 

@@ -1,4 +1,15 @@
 // gst-launch-1.0 -m v4l2src ! videoconvert ! veinselect ! veinroi ! veinmatch gallery=people ! fakesink
+//
+// It passes its frames on, and posts the element message `vein-match` for each finger, with these fields:
+//
+// - `accepted` says whether the `score`, which is at most 1, reaches the `threshold`.
+// - `finger` is the gallery's name for it, or empty for a stranger.
+// - `claim` is the name that was verified, or empty.
+// - `sample` and `file` say which sample this was.
+//
+// It skips virtual samples, and cuts the ROI itself if it is given a frame. A gallery that is empty, damaged
+// or lacks the claimed name is an error at the start. Later, an empty gallery or an unknown claim rejects
+// the finger with a warning, and a damaged sample is left out with a warning.
 
 #include <fmt/format.h>
 

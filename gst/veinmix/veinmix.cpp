@@ -1,6 +1,18 @@
 // gst-launch-1.0 veinmix name=mix shares=0.75,0.25 on-end=stop,repeat ! veinsink location=mixed
-//   veintopologysrc ! icdgperturb ! raganrender ! icdgperturb ! veinroi ! mix.
-//   veinfilesrc location=captures ! veinroi ! mix.
+//   veintopologysrc identities=10 ! icdgperturb ! raganrender ! icdgperturb ! veinroi ! mix. veinfilesrc
+//   location=captures ! veinroi ! mix.
+//
+// `on-end` says what happens when an input's turn comes and it has ended:
+//
+// - `stop` ends the mix.
+// - `repeat` starts the input again, which must be able to seek. Our sources move to another epoch, so a
+//   shuffle or an `icdgperturb` draws anew.
+// - `continue` lets the others go on, in proportion.
+//
+// The mix also ends once every input has ended at least once. An input whose pad is released has ended, and
+// is not repeated; stop its source first. If all inputs can seek, so can the mix. It has no duration, passes
+// no QoS events on, and ignores the inherited `start-time`.
+
 #include "base/error.h"
 #include "elements.h"
 #include "support/caps.h"

@@ -1,4 +1,8 @@
 // gst-launch-1.0 v4l2src ! videoconvert ! veinoverlay ! videoconvert ! autovideosink
+//
+// It gives RGB if the next element takes that. It stays grey if that element asks for GRAY8 first or takes
+// any caps, and on a GPU. On a frame with no labels, the outline is green, or red where the finder is
+// unsure. The ROI's box is yellow, and the joints and the arrow to the tip are blue.
 
 #include "capture/found_overlay.h"
 #include "elements.h"

@@ -1,5 +1,9 @@
 // gst-launch-1.0 veinfilesrc location=captures ! veinroi ! video/x-raw,width=240,height=80 ! veinsink
-// location=rois
+//   location=small
+//
+// The caps after it set the ROI's size, which is 300x100 by default. It sends a gap event for a frame with
+// no finger. A stream that comes from no set is judged by its first picture that shows anything, and is
+// taken for ROIs only if that is at least 1.9 times as long as wide.
 
 #include <fmt/format.h>
 

@@ -1,5 +1,27 @@
-// gst-launch-1.0 v4l2src ! video/x-raw,width=640,height=480 ! videoconvert ! veinselect ! veinroi
-//   ! siftflowaugment ! veinsink location=enrolled
+// gst-launch-1.0 v4l2src ! video/x-raw,width=640,height=480 ! videoconvert ! veinselect ! veinroi !
+//   siftflowaugment ! veinsink location=enrolled
+//
+// It posts the element message `vein-placement`, with these fields:
+//
+// - `event` is `arrived`, `accepted`, `rejected` or `left`. It is `waiting` each time that `patience` passes
+//   with no good frame. It is `unsure` once for something that may be a finger, which starts no placement.
+// - `placement` counts from 0 in each run, and `finger` is the name or empty.
+// - `blur`, `motion`, `level`, `clipped` and `in_place` are the scores of the best frame.
+// - `reason` says why a finger waits or is rejected.
+//
+// These are the reasons:
+//
+// - `dark`, `overexposed`, `moving` and `blurred`: no frame met `min-level`, `max-clipped`, `max-motion` or
+//   `max-blur`.
+// - `too-brief`: there was no earlier frame to judge stillness by.
+// - `no-finger`: a triggered frame shows none.
+// - `interrupted`: the stream was flushed, or stopped without an end.
+// - `same-finger`: this finger has just come under another name. If the new name is right, present it again.
+// - `other-finger`: a different finger has just come under this name. Change the name, or lay the finger as
+//   before.
+//
+// With `post-scores=true` it posts `vein-frame` for every frame, with its `timestamp`, the same scores, and
+// a `reason` that is empty for a good frame. It sends a gap event for each frame that it does not pass.
 
 #include <fmt/format.h>
 

@@ -1,5 +1,22 @@
-// gst-launch-1.0 veintopologysrc identities=3 samples=2 ! icdgperturb ! raganrender ! icdgperturb ! veinsink
-// location=out
+// gst-launch-1.0 veintopologysrc identities=3 samples=2 ! icdgperturb ! raganrender ! icdgperturb !
+//   veinsink location=out
+//
+// Samples from our sources keep their own numbers, so the same line gives the same files. One sink takes one
+// stream of samples: a second seed, epoch or origin is an error unless `veinmix` has joined them. A camera
+// with no `veinselect` is stored as one new identity in each run. A camera's frames cannot go into shards,
+// because an open shard is lost if the run is killed.
+//
+// For each sample from a camera it posts `vein-stored`, once the files are on the disk. The message has the
+// `name` of the files, the `identity`, the `finger`, and a `variant` that is 0 for the capture and counts
+// its virtual samples.
+//
+// It compares each enrolment with the folder, and may post `vein-conflict`. The sample is stored in any
+// case. The message has its `name` and `finger`, the `other` finger, the `score`, and one of these as the
+// `reason`:
+//
+// - `already-enrolled`: the finger matches one that has another name or number.
+// - `contradicts-name`: it scores no better against the earlier images of its name than one stranger in 100
+//   would.
 
 #include "base/error.h"
 #include "capture/extractor.h"

@@ -1,4 +1,7 @@
 // gst-launch-1.0 veintopologysrc identities=3 samples=1 ! pngenc ! multifilesink location=maps%d.png
+//
+// A frame shows the maps: a grey finger with lighter joints and white veins. The caps after it set the size
+// and the frame rate, which are 600x300 and 30 by default.
 
 #include "base/error.h"
 #include "base/revision.h"

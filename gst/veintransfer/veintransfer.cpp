@@ -1,5 +1,5 @@
 // gst-launch-1.0 v4l2src ! videoconvert ! veinupload ! icdgperturb ! veindownload ! videoconvert !
-// autovideosink
+//   autovideosink
 
 #include "elements.h"
 #include "support/filter.h"

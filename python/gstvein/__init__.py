@@ -1,4 +1,4 @@
-"""Synthetic and real finger-vein samples for training. See docs/training.md."""
+"""Synthetic and real finger-vein samples for training."""
 
 import importlib
 from typing import TYPE_CHECKING

@@ -20,12 +20,19 @@ class Finger:
     """A finger that was found. Points are (x, y) in the image's pixels."""
 
     roi: NDArray[np.uint8]
-    corners: NDArray[np.float32]  # of the ROI, clockwise from its top left
+    """The ROI, as veinroi cuts it."""
+    corners: NDArray[np.float32]
+    """The ROI's corners, clockwise from its top left."""
     outline: NDArray[np.float32]
-    joints: NDArray[np.float32]  # the ROI's left one first; NaN for one that is not seen
-    tip_right: float  # the chance that the tip lies to the right of the ROI
-    in_place: float  # the share of a whole finger's length that is in view
+    """Points round the stretch of the finger that is in view."""
+    joints: NDArray[np.float32]
+    """Two points, the left one first. One that is not seen is NaN."""
+    tip_right: float
+    """The chance that the tip lies to the right of the ROI."""
+    in_place: float
+    """The share of a whole finger's length that is in view. Most scanners give 0.5 to 0.9."""
     confidence: float
+    """The chance that it is a finger. Under 0.5 the finder is unsure, and gives no ROI."""
 
     @property
     def outside(self) -> NDArray[np.bool_]:

@@ -47,7 +47,7 @@ def check_pair(name: str, pair: tuple[int, int] | None, low: int, high: int) -> 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """What a stream holds. docs/training.md describes each field."""
+    """What a stream holds. `Content` describes each field."""
 
     identities: int = 100
     samples: int = 10

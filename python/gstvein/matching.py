@@ -30,7 +30,11 @@ class Matcher:
         return type(self), (self._model,)
 
     def score(self, a: ArrayLike, b: ArrayLike) -> float:
-        """How alike two ROIs of any size are, up to 1."""
+        """How alike two ROIs of any size are, up to 1. They need not be normalised, but a frame is an error.
+
+        Swapping them changes the score by about 0.01. An ROI scores 0 if it shows no veins, or if a quarter
+        of it is white, which can no longer be seen once it is normalised.
+        """
         if a is None or b is None:
             raise ValueError("an ROI is None, as find_roi gives for an image with no finger")
         return self._scorer.score(plane(np.asarray(a)), plane(np.asarray(b)))
@@ -93,6 +97,7 @@ def evaluate(
 
     `embed` turns (N, H, W) ROIs into (N, D) vectors, which score their cosine. `score` compares two ROIs.
     With neither, and no `matcher`, the shipped matcher is evaluated. `output` is a folder for the plots.
+    `roi_size` and `batch` set what your function is given.
     """
     if embed is not None and score is not None:
         raise ValueError("give embed or score, and not both")

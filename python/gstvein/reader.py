@@ -29,8 +29,8 @@ _Job = tuple[Request, Future[list[Columns]]]
 class SpareCores:
     """Tells whether the trainer leaves room to make a batch ahead.
 
-    One that keeps all cores busy loses more by the interruptions than the batch costs. Its load can be seen only
-    while no batch is being made, so now and then none is.
+    One that keeps all cores busy loses more by the interruptions than the batch costs. Its load can be
+    seen only while no batch is being made, so now and then none is.
     """
 
     _BUSY = 0.75

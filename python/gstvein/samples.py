@@ -27,7 +27,7 @@ class Index(int):
 
 
 class VeinSamples(TensorSource, Dataset[Sample]):
-    """Samples as dictionaries of tensors and numbers, by index. docs/training.md describes the arguments."""
+    """A map-style PyTorch data set that makes each sample when it is asked for."""
 
     def __init__(self, **content: Unpack[Content]) -> None:
         super().__init__(**content)
@@ -36,7 +36,7 @@ class VeinSamples(TensorSource, Dataset[Sample]):
 
     @property
     def num_classes(self) -> int:
-        """Labels run from 0 to one less than this."""
+        """The classes run from 0 to one less than this."""
         return self._sampler(_PLAIN).classes
 
     def __len__(self) -> int:
@@ -62,7 +62,10 @@ class VeinSamples(TensorSource, Dataset[Sample]):
     def sampler(
         self, *, pk: tuple[int, int] | None = None, rank: int | None = None, world_size: int | None = None
     ) -> "VeinSampler":
-        """Shuffles, and gives new samples after each set_epoch. It is split only if it is given a rank."""
+        """Shuffles, and gives new samples after each set_epoch. It is split only if it is given a rank.
+
+        With `pk=(P, K)`, every run of P x K samples has K samples of each of P fingers.
+        """
         return VeinSampler(self, Ordering.of(True, pk), checked_ranks(rank, world_size) or (0, 1))
 
 

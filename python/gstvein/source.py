@@ -19,32 +19,61 @@ _PATIENCE = 2
 
 
 class Content(TypedDict, total=False):
-    """What a data set holds. docs/training.md describes each argument."""
+    """The arguments of VeinSamples, VeinDataset and VeinStream.
+
+    A sample is a dictionary. `image` is uint8, (1, H, W). `label` is its class: synthetic fingers come first,
+    and real ones follow. `identity` and `index` are its numbers in its own source, and `synthetic` is false
+    for a capture. With `masks` or `landmarks`, `labelled` is false for a sample whose arrays mean nothing.
+    """
 
     identities: int
+    """The number of synthetic fingers."""
     samples: int
+    """The samples of each in an epoch."""
     first_identity: int
+    """The number of the first finger."""
     seed: int
+    """Another seed gives other fingers."""
     model: str | os.PathLike[str]
+    """A renderer from `vein train renderer`, or "none" for the closed form."""
     preset: Literal["default", "paper"]
+    """"paper" follows FVeinSyn wherever our defaults differ."""
     framing: Literal["whole", "crossing"] | None
+    """The whole finger, or its middle crossing the frame. None takes the model's."""
     scanner: Scanner
+    """As `--scanner` takes it, or a dictionary of ranges such as {"level": (80, 120)}."""
     frame_size: tuple[int, int] | None
+    """(width, height) of the synthetic frames. None takes the model's."""
     roi: bool
+    """False gives whole frames. Real ones are then scaled to the synthetic size, with borders."""
     roi_size: tuple[int, int]
+    """(width, height) of the ROIs."""
     real: str | os.PathLike[str] | None
+    """A folder of captures to mix in."""
     real_share: float | None
+    """Their share of the samples, from 0 to 1. A side with no share has no classes."""
     perturb_real: bool
+    """Real samples pass through icdgperturb, so that none comes twice."""
     device: object
+    """"cuda" or "cuda:N" gives images and masks in GPU memory."""
     pipeline: str | None
+    """A launch line with no sink, in place of all the arguments above."""
     settings: Mapping[str, object] | None
+    """Any property, as in {"icdgperturb.max-rotation": 5}. The real side's icdgperturb is "realperturb"."""
     masks: bool
+    """Adds `masks`: finger, veins and joints as 0 and 255, (3, H, W)."""
     landmarks: bool
+    """Adds `landmarks` (root, joints, tip) and `roi` (the ROI's corners), each (4, 2), in pixels."""
     geometry: bool
+    """Adds `geometry`, for `correspondence`. It is not a format to store."""
     vessels: bool
+    """Adds `vessels`, for `vessel_graph`."""
     values: bool
+    """Adds `values`: all that was drawn, by name. A value that was not drawn is NaN."""
     transform: Callable[[Sample], Any] | None
+    """A function that takes a sample and returns one."""
     threads: int | None
+    """None takes 1 in a worker, or else this rank's share of the cores. It changes no byte."""
 
 
 class Ordering(NamedTuple):

@@ -20,7 +20,8 @@ _CHUNK_ON_GPU = 256
 class VeinStream(Source):
     """Samples as dictionaries of NumPy arrays and numbers. Each pass over it is one epoch.
 
-    docs/training.md describes the arguments.
+    It needs no PyTorch. `pk` is as for the sampler. `rank` and `world_size` default to those of
+    torch.distributed, or else to RANK and WORLD_SIZE. Rank 0 of 1 gives every rank the whole epoch.
     """
 
     _waiting: LivePass | None = None
@@ -44,7 +45,7 @@ class VeinStream(Source):
 
     @cached_property
     def num_classes(self) -> int:
-        """Labels run from 0 to one less than this."""
+        """The classes run from 0 to one less than this."""
         if self._inputs is not None:
             return self._sampler(self._ordering).classes
         self._waiting = self._waiting or self._open_live()

@@ -1,4 +1,4 @@
-"""OpenMP's helper threads spin between two small pictures, and would take a core from a camera or a trainer."""
+"""OpenMP's helper threads spin between two small pictures, and would take a core from the work."""
 
 import os
 
@@ -17,7 +17,7 @@ def starts_helpers(command):
 @pytest.mark.parametrize(
     "command",
     [
-        f"gst-launch-1.0 {CAMERA} ! veinmatch gallery={{people}} ! siftflowaugment ! veinsink location={{out}}",
+        f"gst-launch-1.0 {CAMERA} ! veinmatch gallery={{people}} ! siftflowaugment ! fakesink",
         "vein generate {out} --identities 3 --scanner random",
         "vein identify {people} {captures}",
         "vein evaluate {captures} --matcher default,lbp,gabor",

@@ -6,12 +6,14 @@ import shutil
 
 import pytest
 from installation import FIND_HEADER, FIND_PLUGINS, check_installation
+from manual import blocks_in, commands_under
 from support import ROOT, generate, samples, succeed
 
 HOUR = 3600
 OURS = ("PYTHONPATH", "PKG_CONFIG_PATH", "GST_", "VEIN_", "CONDA_PREFIX")
 OUTSIDE = {name: value for name, value in os.environ.items() if not name.startswith(OURS)}
 OUTSIDE["PATH"] = ":".join(part for part in os.get_exec_path() if not part.startswith(f"{ROOT}/"))
+GUIDE = (ROOT / "docs" / "perturbation.md").read_text()
 MICROMAMBA = shutil.which("micromamba")
 pytestmark = pytest.mark.skipif(not MICROMAMBA, reason="these make their environments with micromamba")
 
@@ -20,10 +22,16 @@ def outside(*command, **options):
     return succeed(*command, env=OUTSIDE, timeout=HOUR, **options)
 
 
-def environment(prefix, *words):
-    """Returns what starts a command in it."""
-    outside(MICROMAMBA, "create", "--yes", "--quiet", "--prefix", prefix, *words)
-    return [MICROMAMBA, "run", "--prefix", prefix]
+def follow(checkout, commands):
+    """Runs commands of the manual in a user's shell."""
+    shell = f"export MAMBA_ROOT_PREFIX={checkout.parent}/mamba"
+    shell += '; eval "$(micromamba shell hook -s bash)"; set -e'
+    return outside("bash", "-c", f"{shell}\n{commands}", cwd=checkout)
+
+
+def inside(checkout, name):
+    """What starts a command in an environment that `follow` has made."""
+    return [MICROMAMBA, "run", "--prefix", checkout.parent / "mamba" / "envs" / name]
 
 
 @pytest.fixture
@@ -33,45 +41,22 @@ def checkout(tmp_path):
 
 
 def test_conda(checkout, main_set, tmp_path):
-    forge = ["--override-channels", "--channel", "conda-forge"]
-    builder = environment(tmp_path / "builder", *forge, "rattler-build")
-    outside(
-        *builder,
-        "rattler-build",
-        "build",
-        "--recipe",
-        "packaging/conda",
-        "--channel",
-        "conda-forge",
-        cwd=checkout,
-    )
-    enter = environment(
-        tmp_path / "env",
-        "--channel",
-        checkout / "output",
-        *forge,
-        "gst-vein",
-        "c-compiler",
-        "pkg-config",
-        "zlib",
-        "expat",
-    )
+    compiler = "micromamba install --yes -c conda-forge c-compiler pkg-config zlib expat"
+    follow(checkout, commands_under("install.md", "With conda") + compiler)
     shutil.rmtree(checkout)
-    check_installation(tmp_path, enter, main_set)
+    check_installation(tmp_path, inside(checkout, "vein"), main_set)
 
 
 def test_pip(checkout, main_set, tmp_path):
-    enter = environment(tmp_path / "env", "--file", checkout / "environment.yml")
-    outside(*enter, "pip", "install", f"git+file://{checkout}")
+    follow(checkout, commands_under("install.md", "With pip"))
     shutil.rmtree(checkout)
-    check_installation(tmp_path, enter, main_set, setup=[FIND_PLUGINS, FIND_HEADER])
+    check_installation(tmp_path, inside(checkout, "gst-vein"), main_set, setup=[FIND_PLUGINS, FIND_HEADER])
 
 
 def add_the_guides_perturbation(checkout):
-    guide = (ROOT / "docs" / "perturbation.md").read_text()
-    [source] = re.findall(r"```cpp\n(.*?)```", guide, re.DOTALL)
+    [source] = re.findall(r"```cpp\n(.*?)```", GUIDE, re.DOTALL)
     (checkout / "lib/perturb/vignette.h").write_text(source)
-    [change] = re.findall(r"```diff\n(.*?)```", guide, re.DOTALL)
+    [change] = re.findall(r"```diff\n(.*?)```", GUIDE, re.DOTALL)
     succeed("git", "apply", "--recount", input=change, cwd=checkout)
     assert len(succeed("git", "status", "--short", cwd=checkout).stdout.splitlines()) == 2
 
@@ -79,9 +64,12 @@ def add_the_guides_perturbation(checkout):
 def test_meson_and_the_guide_to_a_new_perturbation(checkout, main_set, tmp_path):
     add_the_guides_perturbation(checkout)
     succeed("git", "stash", "--include-untracked", cwd=checkout)
-    enter = environment(tmp_path / "env", "--file", checkout / "environment.yml")
-    outside(*enter, "meson", "setup", "build", "--prefix", tmp_path / "opt", "--libdir", "lib", cwd=checkout)
-    outside(*enter, "meson", "install", "-C", "build", cwd=checkout)
+    environment = commands_under("install.md", "With pip").split("pip install")[0]
+    follow(
+        checkout,
+        environment + commands_under("install.md", "With Meson").replace("/opt/vein", f"{tmp_path}/opt"),
+    )
+    enter = inside(checkout, "gst-vein")
     checkout.rename(tmp_path / "away")
     [packages] = (tmp_path / "opt").glob("lib/python*/site-packages")
     found = ["sh", "-c", f'PATH={tmp_path}/opt/bin:$PATH PYTHONPATH={packages} exec "$@"', "sh"]
@@ -89,7 +77,9 @@ def test_meson_and_the_guide_to_a_new_perturbation(checkout, main_set, tmp_path)
 
     (tmp_path / "away").rename(checkout)
     succeed("git", "stash", "pop", cwd=checkout)
-    outside(*enter, "meson", "install", "-C", "build", cwd=checkout)
+    outside(*enter, "meson", "install", "-C", "build-opt", cwd=checkout)
+    [shown] = [code for language, code in blocks_in(GUIDE) if language == "sh"]
+    outside("sh", "-ec", shown.replace("./run ", f"{tmp_path}/opt/bin/"), cwd=checkout)
     job = ["--identities", 3, "--set", "icdgperturb.optics-mean=1000"]
     job += [f"--set=icdgperturb.{name}-weight=0" for name in ["exposure", "scatter", "motion", "blur"]]
     generate(tmp_path / "plain", *job)
