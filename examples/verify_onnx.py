@@ -1,4 +1,4 @@
-"""Verifies a finger with ONNX Runtime and OpenCV alone, as a board would. See docs/export.md.
+"""Verifies a finger with ONNX Runtime and OpenCV alone, as a board would. See docs/recognise.md.
 
 python verify_onnx.py finder.onnx matcher.onnx enrolled.png probe.png
 """

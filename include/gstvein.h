@@ -2,6 +2,9 @@
  *
  * Coordinates are in pixels, with the centre of the top left pixel at (0, 0) and y pointing down. The library
  * allocates the structures, and a later version may add fields at their ends.
+ *
+ * Give an appsink sync=false and a max-buffers: by default it keeps to the frame rate, and queues without
+ * limit. The pixels stay in the GstSample, as GRAY8 with rows padded to four bytes.
  */
 #ifndef GSTVEIN_H
 #define GSTVEIN_H

@@ -33,7 +33,11 @@ def opening_comment(source: Path) -> str:
 
 
 def elements() -> Iterator[str]:
-    yield "All elements also have `threads`. Properties that are marked (live) may change while it plays."
+    yield (
+        "Properties that are marked (live) may change while the line plays. All elements also have `threads`: "
+        "those that name the same number share one pool, 0 takes all cores, and 1 works in the calling "
+        "thread. The filters inherit `qos`, with which they drop late frames."
+    )
     tables = output_of(Path(os.environ["VEIN_BUILD"], "tools", "element_reference"))
     sources = {path: path.read_text() for path in ROOT.glob("gst/*/*.cpp")}
     for section in tables.split("\n## ")[1:]:

@@ -1,4 +1,4 @@
-// From surveys to the JSON that docs/audit.md describes.
+// From surveys to the JSON that cli/audit.cpp describes.
 #pragma once
 
 #include "audit/set_summary.h"

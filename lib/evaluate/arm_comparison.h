@@ -1,4 +1,4 @@
-// Several ways to recognise, compared on the same pairs. The results are the JSON that docs/protocols.md
+// Several ways to recognise, compared on the same pairs. The results are the JSON that cli/protocol.cpp
 // describes.
 #pragma once
 

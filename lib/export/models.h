@@ -1,4 +1,4 @@
-// The finder and the dense matcher as ONNX. docs/export.md describes their inputs and outputs.
+// The finder and the dense matcher as ONNX. cli/export.cpp describes their inputs and outputs.
 #pragma once
 
 #include "base/file.h"

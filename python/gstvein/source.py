@@ -154,6 +154,7 @@ class Source:
 
     @property
     def epoch(self) -> int:
+        """The epoch that the next pass gives."""
         return int(self._shared.fields.epoch)
 
     def set_epoch(self, epoch: int) -> None:

@@ -58,9 +58,8 @@ class Job:
         """`left` is the folder after the fault, `said` the output, and the others are folders."""
 
     def check_success(self, left, out, unbroken):
-        """Of a run that the fault came too late to end."""
-        assert left == out or not out.exists()
-        assert visible(left) == visible(unbroken)
+        """Of a run that the fault came too late to end, or so early that it has made everything afresh."""
+        assert visible(out if out.exists() else left) == visible(unbroken)
 
     def check_resumed(self, out, left, unbroken):
         assert tree(out) == tree(unbroken)
