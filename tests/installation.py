@@ -22,6 +22,7 @@ def check_installation(folder, enter, main_set, setup=(), identities=100, **vari
         gst-launch-1.0 -q veinfilesrc location=out/raw_images/00000 layout=files ! veinoverlay ! veinroi \\
           ! veinmatch gallery=out ! fakesink
         vein identify out out/raw_images/00001/00001_000.png | grep '00001_000.png  00001'
+        rm -r out/.templates
         vein export finder -o finder.onnx
         vein --completion | bash
         vein audit out --identities 3 >/dev/null

@@ -98,12 +98,12 @@ def stages(work: Path) -> Picture:
 
 
 def labels(work: Path) -> Picture:
-    out, name = tutorial("data-set", work) / "out", "00042/00042_007.png"
+    out, name = tutorial("data-set", work) / "out", "00005/00005_007.png"
     cells = [
         (part, read(out / part / name))
         for part in ["raw_images", "shape_masks", "pattern_masks", "joint_masks"]
     ]
-    line = "veinfilesrc location=. first-identity=42 identities=1 ! veinoverlay veins=false caption=false"
+    line = "veinfilesrc location=. first-identity=5 identities=1 ! veinoverlay veins=false caption=false"
     cells += [("annotations, drawn by veinoverlay", frames_of(line, out)[7])]
     return sheet([*cells, ("roi_images", read(out / "roi_images" / name))], 3, (300, 150))
 

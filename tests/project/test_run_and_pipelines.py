@@ -23,8 +23,36 @@ def test_run_says_how_to_get_a_package_manager(tmp_path):
     for name in ["run", "environment.yml"]:
         shutil.copy(ROOT / name, tmp_path)
     (tmp_path / "bin").mkdir()
-    for tool in ["bash", "cat", "dirname", "head"]:
+    for tool in ["bash", "cat", "dirname", "head", "sed"]:
         (tmp_path / "bin" / tool).symlink_to(shutil.which(tool))
     result = run(tmp_path / "run", "true", env={"PATH": str(tmp_path / "bin")})
     assert (result.returncode, result.stdout) == (1, "")
     assert "micromamba-installation" in result.stderr
+
+
+def test_run_installs_each_part_of_the_environment_when_a_command_first_needs_it(tmp_path):
+    for name in ["run", "environment.yml"]:
+        shutil.copy(ROOT / name, tmp_path)
+    tools = {
+        "micromamba": 'echo "$*" >>calls; mkdir -p .env/conda-meta; touch .env/conda-meta/a.json',
+        "meson": "mkdir -p build; touch build/build.ninja",
+        "ninja": 'echo "ninja $*" >>calls; echo no work to do',
+        "vein": "",
+        "python": "",
+    }
+    (tmp_path / "bin").mkdir()
+    for name, script in tools.items():
+        (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / "bin" / name).chmod(0o755)
+
+    def words_of(*command):
+        (tmp_path / "calls").write_text("")
+        succeed(tmp_path / "run", *command, cwd=tmp_path, env={"PATH": f"{tmp_path}/bin:/usr/bin:/bin"})
+        return {word.split("=")[0] for word in (tmp_path / "calls").read_text().split()}
+
+    marks = {"create", "install", "libtorch", "pytorch", "pytest", "generator", "all"}
+    assert words_of("vein", "generate", "out") & marks == {"create", "libtorch", "generator"}
+    assert words_of("vein", "evaluate", "out") & marks == {"all"}
+    assert words_of("python") & marks == {"install", "libtorch", "pytorch", "all"}
+    assert words_of("test") & marks == {"install", "libtorch", "pytorch", "pytest", "all"}
+    assert words_of("vein", "generate", "out") & marks == {"generator"}
