@@ -59,20 +59,22 @@ struct AuditRequest {
   ReportFiles output{kAuditFormat};
 
   Properties properties() {
-    return {
-        {"reference",
-         &reference,
-         {},
-         "Real captures to compare with. Reading options may follow, as in DIR,layout=folders"},
-        {"trained-on",
-         &trained_on,
-         {},
-         "The captures that trained the renderer, if they are not the reference"},
-        {"matcher", &matcher, {}, "The ResNet that compares fingers, as the paper's measures need vectors"},
-        {"brisque",
-         &brisque,
-         {},
-         "A folder with OpenCV's brisque_model_live.yml and brisque_range_live.yml"}};
+    return {{"reference",
+             &reference,
+             {},
+             "Real captures to compare with. Reading options may follow, as in DIR,layout=folders"},
+            {"trained-on",
+             &trained_on,
+             {},
+             "The captures that trained the renderer, if they are not the reference"},
+            {"matcher",
+             &matcher,
+             {},
+             "A ResNet that compares fingers, as the measures need vectors; default is the shipped one"},
+            {"brisque",
+             &brisque,
+             {},
+             "A folder with OpenCV's brisque_model_live.yml and brisque_range_live.yml"}};
   }
 };
 

@@ -1,6 +1,7 @@
 // The exit status is 0 for strangers too, so scripts should read the JSON. It has the format
 // `gst-vein-identification`, version 1. It holds the `threshold`, and in `probes` each image's `file`,
 // `finger` and `score`. The finger is null for a stranger, and both are null for an image with no finger.
+// With `--claim` it also holds the `claim`, and the finger is null for any other.
 
 #include "base/text.h"
 #include "commands.h"

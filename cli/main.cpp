@@ -25,7 +25,9 @@ int main(int argc, char** argv) try {
     add_generate(program);
     add_identify(program);
     add_gallery(program);
-    if (argc < 2 || !program.takes(argv[1])) load_tool_commands(program);
+    const std::string first = argc > 1 ? argv[1] : "";
+    if (!program.takes(first) && first != "--version" && first != "--plugin-path")
+      load_tool_commands(program);
   });
 } catch (const std::exception& error) {
   std::fprintf(stderr, "vein: %s\n", error.what());

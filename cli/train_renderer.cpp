@@ -26,6 +26,20 @@ void report_skipped(const std::vector<fs::path>& paths, std::string_view why) {
   fmt::print(stderr, "Skipped {} that {}, such as {}\n", paths.size(), why, paths.front().string());
 }
 
+// The file's name is left to the user, who knows how their shell quotes it.
+std::string launch_line(const render::Model& model) {
+  const render::MeasuredRig& rig = model.rig.value();
+  std::map<std::string, std::string> set;
+  for (const std::vector<Assignment>& settings : {rig.settings(), model.light_settings()}) {
+    for (const auto& [element, property, value] : settings)
+      set[element] += fmt::format(" {}={}", property, value);
+  }
+  return fmt::format(
+      "veintopologysrc{0} ! video/x-raw,width={1},height={2} ! icdgperturb{3} ! raganrender model=FILE{4} ! "
+      "icdgperturb{3}",
+      set["veintopologysrc"], rig.size().width, rig.size().height, set["icdgperturb"], set["raganrender"]);
+}
+
 void train(RendererRequest& request) {
   check_ranges(request.settings.properties());
   torch_device(open_device(request.settings.device));
@@ -58,16 +72,10 @@ void train(RendererRequest& request) {
   }
   if (!trained) throw Interrupted();
   fmt::print("Wrote {}; sample sheets are in {}\n", files.model.string(), files.sheets.string());
-  if (const std::optional<render::MeasuredRig>& scanner = trained->rig) {
+  if (trained->rig) {
     fmt::print(
-        "`vein generate --model` frames and lights fingers as this scanner does. In a launch line, give the "
-        "caps "
-        "width={},height={} and set:\n",
-        scanner->size().width, scanner->size().height);
-    for (const std::vector<Assignment>& settings : {scanner->settings(), trained->light_settings()}) {
-      for (const auto& [element, property, value] : settings)
-        fmt::print("  {} {}={}\n", element, property, value);
-    }
+        "`vein generate --model` frames and lights fingers as this scanner does. So does this line:\n  {}\n",
+        launch_line(*trained));
   }
 }
 

@@ -34,7 +34,7 @@ FOUND_ON = [
     "default",
     "random,neighbours=2,tilt=20,finger_width=0.42",
     "random,background=170,rig_parts=8",
-    "random,inserted=0.6",
+    "random,finger_width=0.5",
 ]
 
 
@@ -117,7 +117,7 @@ def operators(work: Path) -> Picture:
     return sheet(cells, 3, (300, 150))
 
 
-def on_scanners(scanner: str, count: int, seed: int = 0) -> list[Picture]:
+def on_scanners(scanner: str, count: int, seed: int = 0, operators: int = 4) -> list[Picture]:
     stream = gstvein.VeinStream(
         identities=count,
         samples=1,
@@ -126,6 +126,7 @@ def on_scanners(scanner: str, count: int, seed: int = 0) -> list[Picture]:
         scanner=scanner,
         frame_size=(560, 360),
         shuffle=False,
+        settings={"icdgperturb.optics-max": operators},
     )
     return [sample["image"][0] for sample in stream]
 
@@ -136,7 +137,7 @@ def scanners(_work: Path) -> Picture:
 
 def overlay(work: Path) -> Picture:
     for number, scanner in enumerate(FOUND_ON):
-        cv2.imwrite(str(work / f"unlabelled{number}.png"), on_scanners(scanner, 1, number)[0])
+        cv2.imwrite(str(work / f"unlabelled{number}.png"), on_scanners(scanner, 1, number, 0)[0])
     drawn = frames_of("multifilesrc location=unlabelled%d.png ! pngdec ! veinoverlay", work)
     return sheet([("", frame) for frame in drawn], 2, (448, 288))
 
@@ -153,7 +154,7 @@ def fitted(work: Path) -> Picture:
     folder = tutorial("scanner", work)
     default = frames_of("veintopologysrc identities=4 samples=1 ! icdgperturb ! raganrender", work)
     rows = {
-        "captured": [read(path) for path in sorted(folder.glob("captures/*/*_000.png"))[:4]],
+        "stand-in": [read(path) for path in sorted(folder.glob("captures/*/*_000.png"))[:4]],
         "default": default,
         "fitted": [read(path) for path in sorted(folder.glob("fitted/raw_images/*/*_000.png"))[:4]],
     }
@@ -161,8 +162,11 @@ def fitted(work: Path) -> Picture:
 
 
 def mix(work: Path) -> Picture:
-    paths = sorted(tutorial("augmentation", work).glob("mixed*.png"))[:16]
-    return sheet([("", read(path)) for path in paths], 4, (225, 75))
+    paths = sorted(tutorial("augmentation", work).glob("mixed/*.png"))[:16]
+    # With these shares, the third of every four frames is the camera's.
+    return sheet(
+        [("camera" if i % 4 == 2 else "synthetic", read(path)) for i, path in enumerate(paths)], 4, (225, 75)
+    )
 
 
 def audit(work: Path) -> Picture:
@@ -170,10 +174,10 @@ def audit(work: Path) -> Picture:
     page = tutorial("data-set", work) / "audit" / "report.html"
     # The page names its set by the whole path.
     (work / "audit.html").write_text(page.read_text().replace(f"{page.parents[1]}/", ""))
-    options = ["--headless", "--no-sandbox", "--hide-scrollbars", "--window-size=900,950"]
+    options = ["--headless", "--no-sandbox", "--hide-scrollbars", "--window-size=1500,1500"]
     command = ["chromium", *options, f"--screenshot={work}/audit.png", (work / "audit.html").as_uri()]
     subprocess.run(command, check=True, capture_output=True)
-    return read(work / "audit.png")
+    return sheet([("", read(work / "audit.png"))], 1, (900, 900))
 
 
 def det(work: Path) -> Path:

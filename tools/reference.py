@@ -46,15 +46,21 @@ def elements() -> Iterator[str]:
         yield from [f"## {name}", summary, *map(opening_comment, registering), *table]
 
 
-def commands(*words: str) -> Iterator[str]:
-    text = re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", output_of("vein", *words, "--help")))
+def commands(shown: set[str], *words: str) -> Iterator[str]:
+    """A list of options that is in `shown` has been given with an earlier command."""
+    text = output_of("vein", *words, "--help")
+    parts = []
+    for part in re.split(r"\n{2,}", re.sub(r" +\n", "\n", text).strip()):
+        repeated = part in shown and part.count("\n") > 10
+        parts.append(f"{part.splitlines()[0]} as above" if repeated else part)
+        shown.add(part)
     yield f"## {' '.join(['vein', *words])}"
-    yield f"```text\n{text.strip()}\n```"
+    yield "```text\n" + "\n\n".join(parts) + "\n```"
     source = ROOT / "cli" / f"{'_'.join(words)}.cpp"
     if source.exists() and (comment := opening_comment(source)):
         yield comment
     for name in re.findall(r"^  (\S+)", text.partition("SUBCOMMANDS:")[2], re.MULTILINE):
-        yield from commands(*words, name)
+        yield from commands(shown, *words, name)
 
 
 def described_fields(kind: type) -> Iterator[tuple[str, str]]:
@@ -84,10 +90,11 @@ def members(kind: type) -> Iterator[str]:
 
 def python() -> Iterator[str]:
     defaults = dataclasses.asdict(Recipe()) | {"transform": None, "threads": None}
+    defaults |= {
+        name: False for name, kind in Content.__annotations__.items() if kind is bool and name not in defaults
+    }
     yield from ["## Arguments of the data sets", inspect.getdoc(Content) or ""]
-    rows = [
-        f"| `{name}` | `{defaults.get(name, False)!r}` | {text} |" for name, text in described_fields(Content)
-    ]
+    rows = [f"| `{name}` | `{defaults[name]!r}` | {text} |" for name, text in described_fields(Content)]
     yield "\n".join(["| argument | default | meaning |", "|---|---|---|", *rows])
     for name in gstvein.__all__:
         thing = getattr(gstvein, name)
@@ -106,7 +113,7 @@ def main() -> None:
     folder.mkdir(exist_ok=True)
     for name, title, parts in [
         ("elements", "Element reference", elements()),
-        ("vein", "Command reference", commands()),
+        ("vein", "Command reference", commands(set())),
         ("python", "Python reference", python()),
     ]:
         opening = [f"# {title}", "<!-- `./run reference` generates this page from the code. -->"]

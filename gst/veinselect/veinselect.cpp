@@ -35,6 +35,10 @@ namespace vein::gst {
 namespace {
 
 const char* advice_on(const std::string& reason) {
+  if (reason == "dark") return ". Its level is under min-level";
+  if (reason == "overexposed") return ". Its clipped share is above max-clipped";
+  if (reason == "moving") return ". Its motion is above max-motion";
+  if (reason == "blurred") return ". Its blur is above max-blur";
   if (reason == "too-brief") return ". If the camera sends one frame for each finger, set triggered=true";
   if (reason == "same-finger") {
     return ". This seems to be a finger that has just come under another name. If it was rejected there and "

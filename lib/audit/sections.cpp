@@ -103,7 +103,7 @@ Section identities(const json& report) {
       "With a radius of 0.2 in cosine similarity. These depend on the recogniser as much as on the data.",
       {across_sets(report, "", {})}};
   for (const auto& measure : {std::pair("uniqueness", "uniqueness"),
-                              {"distinct_pairs", "pairs of fingers beyond the radius"},
+                              {"distinct_pairs", "distinct pairs"},
                               {"consistency", "consistency"},
                               {"diversity", "diversity"}}) {
     section.rows.push_back(across_sets(

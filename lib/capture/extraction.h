@@ -38,7 +38,7 @@ struct ExtractionSettings {
         {"misalignment",
          &misalignment,
          {0, 10},
-         "Size of the keyed error with which an ROI is cut from labels, as a detector's would be; 0 cuts it "
+         "Size of the random error with which an ROI is cut from labels, as the finder's would be; 0 cuts it "
          "exactly"},
         {"ranges",
          &ranges,

@@ -23,7 +23,7 @@ struct CatalogueSettings {
 
   Properties properties() {
     return {
-        {"location", &location, {}, "The data set's folder", Role::run},
+        {"location", &location, {}, "The data set's folder, or one image", Role::run},
         {"layout",
          Choice(&layout, {"auto", "folders", "files"}),
          {},

@@ -44,7 +44,7 @@ struct RoiSettings {
         {"roi-misalignment",
          &misalignment,
          {0, 10},
-         "Size of the keyed error with which ROI images are cut, as a detector's would be; 0 cuts them "
+         "Size of the random error with which ROI images are cut, as the finder's would be; 0 cuts them "
          "exactly"},
     };
   }

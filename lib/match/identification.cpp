@@ -16,6 +16,7 @@ json identify(const Gallery& gallery, const dataset::RoiReader& probes, const st
   const Monitor::Progress progress = probes.monitor().begin(static_cast<std::int64_t>(set.size()), "probes");
   json report = kIdentificationFormat.header();
   report.update({{"threshold", gallery.threshold(claim)}, {"probes", json::array()}});
+  if (!claim.empty()) report["claim"] = claim;
   parallel_in_order(
       set.size(), probes.threads(),
       [&](std::size_t i) {
@@ -38,11 +39,13 @@ json identify(const Gallery& gallery, const dataset::RoiReader& probes, const st
 
 std::string identification_table(const json& report) {
   std::vector<Row> rows{{"file", "finger", "score"}};
+  const std::string refused =
+      report.contains("claim") ? fmt::format("(not {})", report.value("claim", "")) : "(stranger)";
   for (const json& probe : report["probes"]) {
     if (probe["score"].is_null()) {
       rows.push_back({probe["file"], "(no finger)", ""});
     } else {
-      rows.push_back({probe["file"], probe["finger"].is_null() ? "(stranger)" : probe["finger"],
+      rows.push_back({probe["file"], probe["finger"].is_null() ? refused : probe["finger"].get<std::string>(),
                       fmt::format("{:.3f}", probe["score"].get<double>())});
     }
   }

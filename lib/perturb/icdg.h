@@ -35,7 +35,7 @@ struct Settings {
         {"preset",
          presets,
          {},
-         "roi suits real ROIs: both stages, no roll, and motions as small as a detector's errors",
+         "roi suits real ROIs: both stages, no roll, and motions as small as the finder's errors",
          Role::run},
         {"stage",
          Choice(&stage, {"auto", "pose", "optics", "both"}),

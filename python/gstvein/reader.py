@@ -152,9 +152,11 @@ def _forget_ended_threads() -> None:
 def _stop_all() -> None:
     for one in list(_readers):
         one.stop()
+    # A reader that another thread has started again meanwhile would not end.
+    stopped = _threads - {thread.native_id for thread in threading.enumerate()}
     # `join` returns before a thread's native destructors have run, and MKL's holds its allocator's lock.
     deadline = time.monotonic() + 5  # An id may have passed to another thread.
-    while _threads and time.monotonic() < deadline:
+    while stopped & _threads and time.monotonic() < deadline:
         time.sleep(0.001)
         _forget_ended_threads()
 

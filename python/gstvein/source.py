@@ -41,7 +41,7 @@ class Content(TypedDict, total=False):
     framing: Literal["whole", "crossing"] | None
     """The whole finger, or its middle crossing the frame. None takes the model's."""
     scanner: Scanner
-    """As `--scanner` takes it, or a dictionary of ranges such as {"level": (80, 120)}."""
+    """Either "default", "random", a JSON file, or a dictionary of ranges such as {"level": (80, 120)}."""
     frame_size: tuple[int, int] | None
     """(width, height) of the synthetic frames. None takes the model's."""
     roi: bool

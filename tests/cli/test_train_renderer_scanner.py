@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 from safetensors.numpy import load_file
-from support import generate, refusal, samples, succeed
+from support import generate, play, refusal, samples, succeed, tree
 
 AT_REST = ["--set", "icdgperturb.pose-max=0", "--set", "icdgperturb.optics-max=0"]
 
@@ -44,6 +44,15 @@ def test_size_framing_and_backdrop_are_learnt_without_the_fingers(tmp_path, size
     # Where the fingers lay, the backdrop is as dark as beside them.
     backdrop = load_file(model)["backdrop"]
     assert backdrop[80:].max() < 20
+
+
+def test_the_line_that_training_prints_gives_the_frames_of_vein_generate(captures, tmp_path):
+    model = tmp_path / "m"
+    printed = succeed("vein", "train", "renderer", captures / "00000", "--steps", 1, "-o", model).stdout
+    line = printed.splitlines()[-1].replace("FILE", "{}").replace("src ", "src identities=2 ")
+    play(line + " ! veinsink location={}", model, tmp_path / "launched")
+    generate(tmp_path / "generated", "--identities", 2, "--model", model)
+    assert tree(tmp_path / "launched" / "raw_images") == tree(tmp_path / "generated" / "raw_images")
 
 
 def test_a_model_of_the_look_alone_has_no_backdrop(tmp_path):

@@ -64,6 +64,8 @@ def test_identify_takes_any_set_and_counts_no_finger_as_nobody(captures, tmp_pat
     assert report["probes"][-1] == {"file": "z.png", "finger": None, "score": None}
     assert all((one["score"] >= report["threshold"]) == bool(one["finger"]) for one in report["probes"][:-1])
     assert identify("plain", "probes", "--claim", "cy")["threshold"] < report["threshold"]
+    assert identify("plain", "probes/00001", "--claim", "cy")["claim"] == "cy"
+    assert succeed("vein", "identify", "plain", "probes/00001", "--claim", "cy").stdout.count("(not cy)") == 4
     assert identify("plain", "probes", "--false-alarms", "1e-6")["threshold"] > report["threshold"]
     assert not list(tmp_path.glob("plain/.*"))
 

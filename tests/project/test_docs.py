@@ -14,7 +14,12 @@ from support import BUILD, ELEMENTS, ROOT, generate, succeed
 
 WRITTEN = [page for page in PAGES if page.parent.name != "reference"]
 # These install gst-vein or change its code, and tests/trials/test_packages.py follows them.
-IN_TRIALS = re.compile(r"micromamba|meson setup|PLUGIN_PATH=|vignette")
+IN_TRIALS = {
+    code
+    for page in ["install.md", "perturbation.md"]
+    for _, code in blocks_in((ROOT / "docs" / page).read_text())
+    if "--completion" not in code
+}
 CAMERA = "veinfilesrc location=captures identities=2 hold=4 pause=10"
 STAND_INS = {
     r"v4l2src ! image/jpeg": f"{CAMERA} ! videoconvert ! jpegenc ! image/jpeg",
@@ -49,7 +54,7 @@ def named(page):
 
 def runnable(page):
     blocks = blocks_in(page.read_text())
-    return [block for block in blocks if block[0] in ("sh", "python") and not IN_TRIALS.search(block[1])]
+    return [block for block in blocks if block[0] in ("sh", "python") and block[1] not in IN_TRIALS]
 
 
 def add_nupt(folder):
@@ -73,7 +78,7 @@ def stage(folder, text):
         "SLURM_ARRAY_TASK_ID": "1",
     }
     variables["VEIN_TEST_DATA"] = str(folder / "none")
-    prepare(folder, with_captures="mv stand-ins" not in text)
+    prepare(folder, with_captures="mv -T stand-ins" not in text)
     for name in ["mmcbnu", "held-out"]:
         (folder / name).symlink_to("captures")
     if "realism scanner" in text:
@@ -113,8 +118,11 @@ def shape_of(shown):
 def test_the_commands_run_and_print_what_is_shown(page, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    blocks = [(language, with_stand_ins(code, port)) for language, code in blocks_in(page.read_text())]
-    blocks = [block for block in blocks if not IN_TRIALS.search(block[1])]
+    blocks = [
+        (kind, with_stand_ins(code, port))
+        for kind, code in blocks_in(page.read_text())
+        if code not in IN_TRIALS
+    ]
     printed = follow(blocks, tmp_path, stage(tmp_path, page.read_text()))
     for (language, shown), before in zip(blocks[1:], printed, strict=False):
         if language == "text":
@@ -135,6 +143,7 @@ def test_no_command_stands_outside_a_block_that_is_run():
     for page in WRITTEN:
         assert not re.findall(r"^    .*", prose_of(page), re.MULTILINE), page
         languages = {language for language, _ in blocks_in(page.read_text())}
+        assert not re.findall(r"^[A-Z]{3,}$", page.read_text(), re.MULTILINE), page
         assert languages <= {"sh", "python", "text", "csv", "json", "cpp", "diff", "mermaid"}, page
 
 

@@ -34,7 +34,7 @@ def test_run_installs_each_part_of_the_environment_when_a_command_first_needs_it
     for name in ["run", "environment.yml"]:
         shutil.copy(ROOT / name, tmp_path)
     tools = {
-        "micromamba": 'echo "$*" >>calls; mkdir -p .env/conda-meta; touch .env/conda-meta/a.json',
+        "micromamba": '[ -f offline ] && exit 1; echo "$*" >>calls; mkdir -p .env/conda-meta; touch .env/conda-meta/a.json',
         "meson": "mkdir -p build; touch build/build.ninja",
         "ninja": 'echo "ninja $*" >>calls; echo no work to do',
         "vein": "",
@@ -45,14 +45,23 @@ def test_run_installs_each_part_of_the_environment_when_a_command_first_needs_it
         (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / "bin" / name).chmod(0o755)
 
+    variables = {"PATH": f"{tmp_path}/bin:/usr/bin:/bin"}
+
     def words_of(*command):
         (tmp_path / "calls").write_text("")
-        succeed(tmp_path / "run", *command, cwd=tmp_path, env={"PATH": f"{tmp_path}/bin:/usr/bin:/bin"})
+        succeed(tmp_path / "run", *command, cwd=tmp_path, env=variables)
         return {word.split("=")[0] for word in (tmp_path / "calls").read_text().split()}
 
     marks = {"create", "install", "libtorch", "pytorch", "pytest", "generator", "all"}
     assert words_of("vein", "generate", "out") & marks == {"create", "libtorch", "generator"}
     assert words_of("vein", "evaluate", "out") & marks == {"all"}
+    # An installation that fails leaves what was there.
+    (tmp_path / "offline").touch()
+    assert run(tmp_path / "run", "python", cwd=tmp_path, env=variables).returncode == 1
+    (tmp_path / "offline").unlink()
+    with (tmp_path / "environment.yml").open("a") as file:
+        file.write("  - another-linter\n")
+    assert words_of("vein", "generate", "out") & marks == {"generator"}
     assert words_of("python") & marks == {"install", "libtorch", "pytorch", "all"}
     assert words_of("test") & marks == {"install", "libtorch", "pytorch", "pytest", "all"}
     assert words_of("vein", "generate", "out") & marks == {"generator"}
