@@ -34,7 +34,7 @@ def opening_comment(source: Path) -> str:
 
 def elements() -> Iterator[str]:
     yield (
-        "Properties that are marked (live) may change while the line plays. All elements also have `threads`: "
+        "Properties that are marked (live) may change while it plays. All elements also have `threads`: "
         "those that name the same number share one pool, 0 takes all cores, and 1 works in the calling "
         "thread. The filters inherit `qos`, with which they drop late frames."
     )

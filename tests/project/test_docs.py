@@ -38,7 +38,7 @@ STAND_INS = {
 SHORTER = r"""#!/bin/bash
 words=("$@")
 for i in "${!words[@]}"; do
-  [[ ${words[i]} =~ ^--(identities|samples|synthetic-identities)$ ]] && ((words[i + 1] >= 100)) && words[i + 1]=12
+  [[ ${words[i]} =~ ^--((synthetic-)?identities|samples)$ ]] && ((words[i + 1] >= 100)) && words[i + 1]=12
   [[ ${words[i]} == --steps ]] && words[i + 1]=2
 done
 [[ $* =~ ^train\ (re|fi) && $* != *--steps* ]] && words+=(--steps 2)

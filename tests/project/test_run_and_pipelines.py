@@ -34,7 +34,8 @@ def test_run_installs_each_part_of_the_environment_when_a_command_first_needs_it
     for name in ["run", "environment.yml"]:
         shutil.copy(ROOT / name, tmp_path)
     tools = {
-        "micromamba": '[ -f offline ] && exit 1; echo "$*" >>calls; mkdir -p .env/conda-meta; touch .env/conda-meta/a.json',
+        "micromamba": '[ -f offline ] && exit 1; echo "$*" >>calls; mkdir -p .env/conda-meta; '
+        "touch .env/conda-meta/a.json",
         "meson": "mkdir -p build; touch build/build.ninja",
         "ninja": 'echo "ninja $*" >>calls; echo no work to do',
         "vein": "",
