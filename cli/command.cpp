@@ -85,17 +85,19 @@ std::vector<std::string> choices_of(const CLI::Option& option) {
   return CLI::detail::split(type.substr(open + 1, type.find('}') - open - 1), ',');
 }
 
-std::vector<Completions> completions_of(const CLI::App& command) {
-  std::vector<Completions> all{{full_name(command)}};
-  for (const CLI::Option* option : options_of(command)) {
-    for (const std::string& name : option->get_lnames())
-      all.front().options["--" + name] = choices_of(*option);
-    if (!option->nonpositional())
-      std::ranges::copy(choices_of(*option), std::back_inserter(all.front().words));
-  }
-  for (const CLI::App* one : subcommands_of(command)) {
-    all.front().words.push_back(one->get_name());
-    std::ranges::move(completions_of(*one), std::back_inserter(all));
+// Each command comes before its subcommands.
+std::vector<Completions> completions_of(const CLI::App& program) {
+  std::vector<Completions> all;
+  for (std::vector<const CLI::App*> commands{&program}; all.size() < commands.size();) {
+    const CLI::App& command = *commands[all.size()];
+    Completions& own = all.emplace_back(Completions{full_name(command)});
+    for (const CLI::Option* option : options_of(command)) {
+      for (const std::string& name : option->get_lnames()) own.options["--" + name] = choices_of(*option);
+    }
+    for (const CLI::App* one : subcommands_of(command)) {
+      own.subcommands.push_back(one->get_name());
+      commands.push_back(one);
+    }
   }
   return all;
 }

@@ -12,12 +12,11 @@ std::string completion_script(const std::vector<Completions>& commands) {
   std::string options;
   // A subcommand is tried before its parent.
   for (const Completions& one : commands | std::views::reverse) {
-    if (!one.words.empty())
-      values += fmt::format("    '{} ') words='{}' ;;\n", one.command, fmt::join(one.words, " "));
+    if (!one.subcommands.empty())
+      values += fmt::format("    '{} ') words='{}' ;;\n", one.command, fmt::join(one.subcommands, " "));
     for (const auto& [option, choices] : one.options) {
-      if (!choices.empty())
-        values +=
-            fmt::format("    '{} '*'{} ') words='{}' ;;\n", one.command, option, fmt::join(choices, " "));
+      if (choices.empty()) continue;
+      values += fmt::format("    '{} '*'{} ') words='{}' ;;\n", one.command, option, fmt::join(choices, " "));
     }
     options += fmt::format("    '{} '*) words='{}' ;;\n", one.command,
                            fmt::join(one.options | std::views::keys, " "));

@@ -8,8 +8,8 @@ namespace vein::cli {
 
 // What may follow one command.
 struct Completions {
-  std::string command;             // as in "vein train finder"
-  std::vector<std::string> words;  // its subcommands, or the choices of its first argument
+  std::string command;  // as in "vein train finder"
+  std::vector<std::string> subcommands;
   std::map<std::string, std::vector<std::string>> options;  // with their choices, where they have any
 };
 

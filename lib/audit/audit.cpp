@@ -21,7 +21,9 @@ constexpr double kFewestMatches = 10;
 
 json quality_of(const SetSummary& set, const Measures& measures, int threads) {
   json results = json::object();
-  for (const auto& [name, measure] : measures) {
+  for (const auto& named : measures) {
+    const std::string& name = named.first;
+    const std::function<double(const Grey&)>& measure = named.second;
     std::vector<double> values(set.rois.size());
     parallel_for(values.size(), threads, [&](std::size_t i) {
       const SerialOpenCv serial;
