@@ -20,6 +20,17 @@ bool nests_too_deep(std::string_view text) {
   return depth > kDeepestNesting;
 }
 
+// People write some of these files by hand. The library's own message would quote a stranger's file.
+std::string describe_syntax_error(std::string_view text) try {
+  if (!nests_too_deep(text)) std::ignore = json::parse(text);
+  return "";
+} catch (const json::parse_error& error) {
+  return fmt::format(": line {} is not valid JSON",
+                     1 + std::ranges::count(text.substr(0, error.byte - 1), '\n'));
+} catch (const json::exception&) {
+  return "";
+}
+
 }  // namespace
 
 json parse_json(std::string_view text) {
@@ -35,7 +46,8 @@ json read_json(const fs::path& path, const JsonFormat& format) {
                 kDeepestNesting);
   }
   if (!file.is_object() || file.value("format", json()) != format.name) {
-    throw Error(Error::Kind::settings, "{} is not {}, or is damaged", path.string(), format.description);
+    throw Error(Error::Kind::settings, "{} is not {}, or is damaged{}", path.string(), format.description,
+                describe_syntax_error(text));
   }
   if (!file.contains("format_version"))
     throw Error(Error::Kind::settings, "{} has no format_version", path.string());

@@ -152,9 +152,9 @@ std::string ranges_in_file(const fs::path& path) {
   const nlohmann::json file = read_json(path, kScannerFormat);
   std::string text = file.value("base", nlohmann::json()) == "random" ? random_ranges() : "";
   for (const auto& [name, value] : file.items()) {
-    if (name == "format" || name == "format_version" ||
-        (name == "base" && (value == "random" || value == "default")))
-      continue;
+    if (name == "base" && value != "random" && value != "default")
+      throw Error(Error::Kind::settings, R"({}: "base" must be "default" or "random")", path.string());
+    if (name == "format" || name == "format_version" || name == "base") continue;
     const bool pair = value.is_array() && value.size() == 2 && value[0].is_number() && value[1].is_number();
     if ((!pair && !value.is_number()) || name.find_first_of(",=") != std::string::npos) {
       throw Error(Error::Kind::settings, "{}: {:?} must be a scanner's value, with a number or [LOW, HIGH]",

@@ -75,3 +75,15 @@ def test_a_rig_is_empty_or_has_a_finger_on_its_way_in(tmp_path):
 def test_a_bad_scanner_is_named_and_nothing_is_written(tmp_path, scanner, cause):
     assert cause in refusal("vein", "generate", tmp_path / "out", "--scanner", scanner)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("field", "cause"),
+    [
+        ('"base": "Random"', '"base" must be "default" or "random"'),
+        ('"level": 80,', "line 3 is not valid JSON"),
+    ],
+)
+def test_a_slip_in_a_scanner_file_is_named(field, cause, tmp_path):
+    (tmp_path / "s.json").write_text(f'{{"format": "gst-vein-scanner", "format_version": 1,\n{field}\n}}\n')
+    assert cause in refusal("vein", "generate", tmp_path / "out", "--scanner", tmp_path / "s.json")
