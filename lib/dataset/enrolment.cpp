@@ -22,8 +22,23 @@ std::int64_t stored_count(const fs::path& root) {
   throw Error(Error::Kind::read, "{} is damaged: it does not hold the next finger's number", path.string());
 }
 
+nlohmann::json read_record(const fs::path& root, std::int64_t identity) {
+  using nlohmann::json;
+  const fs::path path = record_of(root, identity);
+  json record = read_json(path, kRecordFormat);
+  const json samples = record.value("samples", json(0U));
+  const json history = record.value("revisions", json::array());
+  if (!record.value("finger", json("")).is_string() || !samples.is_number_unsigned() ||
+      samples.get<std::uint64_t>() >= 1U << 30U || !history.is_array() ||
+      !std::ranges::all_of(history, [](const json& entry) { return entry.is_object(); })) {
+    throw Error(Error::Kind::read, "{} is damaged: its name, count or revisions cannot be read",
+                path.string());
+  }
+  return record;
+}
+
 void note_name(const fs::path& root, std::int64_t identity, Enrolled& enrolled) {
-  const std::string finger = read_json(record_of(root, identity), kRecordFormat).value("finger", "");
+  const std::string finger = read_record(root, identity).value("finger", "");
   if (!finger.empty()) enrolled.named[finger] = identity;
 }
 
@@ -77,7 +92,7 @@ Key Enrolment::claim(const std::string& finger) {
   const auto known = enrolled_.named.find(finger);
   if (known != enrolled_.named.end() && fs::exists(record_of(root, known->second))) {
     key.identity = known->second;
-    record = read_json(record_of(root, key.identity), kRecordFormat);
+    record = read_record(root, key.identity);
     key.index = record.value("samples", 0);
     while (fs::exists(path_of(root, kPicture, key))) ++key.index;
   } else {

@@ -122,7 +122,9 @@ def test_quality_agrees_with_other_implementations(real_data, tmp_path):
     files = [str(real_data / f"brisque/brisque_{part}_live.yml") for part in ["model", "range"]]
     assert quality["entropy"]["mean"] == pytest.approx(-(shares * np.log2(shares)).sum())
     assert quality["tenengrad"]["mean"] == pytest.approx(gradient.mean(), rel=1e-4)
-    assert quality["brisque"]["mean"] == pytest.approx(cv2.quality.QualityBRISQUE_compute(picture, *files)[0])
+    # This one runs with Intel's IPP, which rounds otherwise.
+    brisque = cv2.quality.QualityBRISQUE_compute(picture, *files)[0]
+    assert quality["brisque"]["mean"] == pytest.approx(brisque, rel=1e-4)
     assert "opencv_contrib" in run("vein", "audit", tmp_path, "--brisque", tmp_path).stderr
 
 

@@ -205,10 +205,10 @@ void read_scanner(const std::string& bytes) {
   require(scanner_ranges(ranges.text()).text() == ranges.text(), "ranges change when they are read again");
 }
 
-Inputs example_ranges() { return {"random,level=80:120,neighbours=2", "inserted=0.3:0.8, background=220"}; }
+Inputs example_ranges() { return {"level=80:120,neighbours=2", "inserted=0.3:0.8, background=220"}; }
 
 void read_ranges(const std::string& text) {
-  const ValueRanges ranges = scanner_ranges("default," + text);
+  const ValueRanges ranges = scanner_ranges("random," + text);
   require(scanner_ranges(ranges.text()).text() == ranges.text(), "ranges change when they are read again");
 }
 

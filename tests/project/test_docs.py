@@ -195,7 +195,7 @@ def test_the_manual_stays_short():
 
 def test_the_properties_that_the_manual_sets_exist():
     listing = "".join(succeed("gst-inspect-1.0", element).stdout for element in ELEMENTS)
-    given = {name for page in WRITTEN for name in re.findall(r"`([a-z-]+)=(?!True|`|\")", page.read_text())}
+    given = {name for page in WRITTEN for name in re.findall(r"`([a-z-]+)=(?!True|[`\"{])", page.read_text())}
     assert given
     assert given <= set(re.findall(r"^  ([a-z-]+) *:", listing, re.MULTILINE))
 
