@@ -14,19 +14,18 @@ FINGERS = {"small": 2, "large": 100}
 SAMPLES = 5
 
 FILES = "veinfilesrc location=captures"
-GROWN = "veintopologysrc identities={n} samples=5 {options} ! icdgperturb ! raganrender ! icdgperturb"
 EACH_FILE = "for image in map(lambda p: cv2.imread(p, 0), sorted(glob.glob('captures/*/*'))): "
-STREAM = "for _ in gstvein.VeinStream(identities={n}, samples=5, {options}): pass"
-COUNTS = "--identities {n} --samples 5"
+COUNTS = f"--identities {{n}} --samples {SAMPLES}"
 TRAIN = "--steps {n} -o out"
 
 
 def grown(options: str = "") -> str:
-    return GROWN.replace("{options}", options)
+    source = f"veintopologysrc identities={{n}} samples={SAMPLES} {options}"
+    return f"{source} ! icdgperturb ! raganrender ! icdgperturb"
 
 
 def stream(options: str = "") -> str:
-    return STREAM.replace("{options}", options)
+    return f"for _ in gstvein.VeinStream(identities={{n}}, samples={SAMPLES}, {options}): pass"
 
 
 # What each interface is given, if it has the feature. {n} is the number of fingers, or of steps.
@@ -91,9 +90,7 @@ def prepare(folder: Path, fingers: int) -> None:
     """Captures of 640x480 with no labels, and a gallery of their fingers."""
     folder.mkdir()
     scanner = "--framing crossing --width 640 --height 480 --seed 9"
-    seconds_of(
-        command_of("vein", f"generate made --identities {fingers} --samples {SAMPLES} {scanner}"), folder
-    )
+    seconds_of(command_of("vein", f"generate made {COUNTS.format(n=fingers)} {scanner}"), folder)
     (folder / "made" / "raw_images").rename(folder / "captures")
     seconds_of(command_of("gst-launch", FILES + " ! veinroi ! veinsink location=people"), folder)
     seconds_of(command_of("vein", "identify people captures/00000"), folder)

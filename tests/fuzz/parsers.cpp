@@ -200,17 +200,15 @@ Inputs example_scanners() {
       R"({"format": "gst-vein-scanner", "format_version": 1, "base": "random", "level": [80, 120], "neighbours": 2})"};
 }
 
-void read_scanner(const std::string& bytes) {
-  const ValueRanges ranges = scanner_ranges(as_file(bytes).string());
+void check_reads_back(const ValueRanges& ranges) {
   require(scanner_ranges(ranges.text()).text() == ranges.text(), "ranges change when they are read again");
 }
+
+void read_scanner(const std::string& bytes) { check_reads_back(scanner_ranges(as_file(bytes).string())); }
 
 Inputs example_ranges() { return {"level=80:120,neighbours=2", "inserted=0.3:0.8, background=220"}; }
 
-void read_ranges(const std::string& text) {
-  const ValueRanges ranges = scanner_ranges("random," + text);
-  require(scanner_ranges(ranges.text()).text() == ranges.text(), "ranges change when they are read again");
-}
+void read_ranges(const std::string& text) { check_reads_back(scanner_ranges("random," + text)); }
 
 Inputs example_records() {
   return {R"({"format": "gst-vein-enrolment", "format_version": 1, "finger": "anna", "samples": 2,)"

@@ -1,7 +1,6 @@
 """Each way to install, from the committed sources into a new environment, with the sources then deleted."""
 
 import os
-import re
 import shutil
 
 import pytest
@@ -13,7 +12,7 @@ HOUR = 3600
 OURS = ("PYTHONPATH", "PKG_CONFIG_PATH", "GST_", "VEIN_", "CONDA_PREFIX")
 OUTSIDE = {name: value for name, value in os.environ.items() if not name.startswith(OURS)}
 OUTSIDE["PATH"] = ":".join(part for part in os.get_exec_path() if not part.startswith(f"{ROOT}/"))
-GUIDE = (ROOT / "docs" / "perturbation.md").read_text()
+GUIDE = blocks_in((ROOT / "docs" / "perturbation.md").read_text())
 MICROMAMBA = shutil.which("micromamba")
 pytestmark = pytest.mark.skipif(not MICROMAMBA, reason="these make their environments with micromamba")
 
@@ -53,11 +52,14 @@ def test_pip(checkout, main_set, tmp_path):
     check_installation(tmp_path, inside(checkout, "gst-vein"), main_set, setup=[FIND_PLUGINS, FIND_HEADER])
 
 
+def in_the_guide(wanted):
+    [block] = [code for language, code in GUIDE if language == wanted]
+    return block
+
+
 def add_the_guides_perturbation(checkout):
-    [source] = re.findall(r"```cpp\n(.*?)```", GUIDE, re.DOTALL)
-    (checkout / "lib/perturb/vignette.h").write_text(source)
-    [change] = re.findall(r"```diff\n(.*?)```", GUIDE, re.DOTALL)
-    succeed("git", "apply", "--recount", input=change, cwd=checkout)
+    (checkout / "lib/perturb/vignette.h").write_text(in_the_guide("cpp"))
+    succeed("git", "apply", "--recount", input=in_the_guide("diff"), cwd=checkout)
     assert len(succeed("git", "status", "--short", cwd=checkout).stdout.splitlines()) == 2
 
 
@@ -78,8 +80,7 @@ def test_meson_and_the_guide_to_a_new_perturbation(checkout, main_set, tmp_path)
     (tmp_path / "away").rename(checkout)
     succeed("git", "stash", "pop", cwd=checkout)
     outside(*enter, "meson", "install", "-C", "build-opt", cwd=checkout)
-    [shown] = [code for language, code in blocks_in(GUIDE) if language == "sh"]
-    outside("sh", "-ec", shown.replace("./run ", f"{tmp_path}/opt/bin/"), cwd=checkout)
+    outside("sh", "-ec", in_the_guide("sh").replace("./run ", f"{tmp_path}/opt/bin/"), cwd=checkout)
     job = ["--identities", 3, "--set", "icdgperturb.optics-mean=1000"]
     job += [f"--set=icdgperturb.{name}-weight=0" for name in ["exposure", "scatter", "motion", "blur"]]
     generate(tmp_path / "plain", *job)
